@@ -1,0 +1,53 @@
+"""spaCy components that turn a discussion thread into an argument graph.
+
+Names that need spaCy or torch are imported on first use, so `argthread --help` stays quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .about import __version__
+from .errors import ArgthreadError, ThreadError, ThreadWarning
+from .thread import Link, Post, Relation, Sentence, Thread
+
+if TYPE_CHECKING:
+    from .doc import attach, make_doc, to_dict, to_thread
+    from .loading import load
+    from .readers import read
+
+_LAZY = {
+    "attach": ".doc",
+    "load": ".loading",
+    "make_doc": ".doc",
+    "read": ".readers",
+    "to_dict": ".doc",
+    "to_thread": ".doc",
+}
+
+__all__ = [
+    "ArgthreadError",
+    "Link",
+    "Post",
+    "Relation",
+    "Sentence",
+    "Thread",
+    "ThreadError",
+    "ThreadWarning",
+    "__version__",
+    "attach",
+    "load",
+    "make_doc",
+    "read",
+    "to_dict",
+    "to_thread",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
