@@ -12,7 +12,9 @@ from .thread import Link, Post, Relation, Sentence, Thread
 
 if TYPE_CHECKING:
     from .doc import attach, make_doc, to_dict, to_thread
+    from .export import to_networkx
     from .loading import load
+    from .notebook import render
     from .readers import read
 
 _LAZY = {
@@ -20,7 +22,9 @@ _LAZY = {
     "load": ".loading",
     "make_doc": ".doc",
     "read": ".readers",
+    "render": ".notebook",
     "to_dict": ".doc",
+    "to_networkx": ".export",
     "to_thread": ".doc",
 }
 
@@ -38,7 +42,9 @@ __all__ = [
     "load",
     "make_doc",
     "read",
+    "render",
     "to_dict",
+    "to_networkx",
     "to_thread",
 ]
 

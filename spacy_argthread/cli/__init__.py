@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
 from ..about import __version__
+from . import commands
+from .groups import expand_groups
 from .messages import guarded
 
 app = typer.Typer(
@@ -18,8 +22,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for command in ():
-    app.command()(guarded(command))
+for _, _name, _ in iter_modules(commands.__path__):
+    _command = getattr(import_module(f"{commands.__name__}.{_name}"), _name)
+    app.command()(guarded(expand_groups(_command)))
 
 
 def _show_version(wanted: bool) -> None:

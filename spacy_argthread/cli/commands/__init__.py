@@ -1,0 +1,1 @@
+"""One module for each subcommand, holding a function of the same name."""
