@@ -1,0 +1,1 @@
+"""Threads in other programs' formats. Writers read threads only; docs/exports.md lists them."""
