@@ -6,6 +6,8 @@ Names that need spaCy or torch are imported on first use, so `argthread --help` 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from wrapt import register_post_import_hook
+
 from .about import __version__
 from .errors import ArgthreadError, ThreadError, ThreadWarning
 from .thread import Link, Post, Relation, Sentence, Thread
@@ -47,6 +49,9 @@ __all__ = [
     "to_networkx",
     "to_thread",
 ]
+
+# The Doc and Span extensions exist as soon as spaCy does, whichever is imported first.
+register_post_import_hook(lambda _: import_module(".doc", __name__), "spacy")
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,64 @@
+"""Keeping `doc.sents` and the thread's sentences the same."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..errors import ArgthreadError
+from ..thread import Post, Sentence, Thread
+from ..thread.segment import sentences_of
+from . import record
+
+
+def set_sentences(doc: Doc) -> None:
+    """Split the posts that came with no sentences, and set the tokens' sentence starts.
+
+    A Doc with no thread becomes a thread of one post.
+    """
+    if record.find(doc) is None:
+        record.store(doc, Thread([Post(doc.text)]))
+    stored = record.require(doc)
+    offsets, spaces = doc.to_array(["IDX", "IS_SPACE"]).astype(np.int64).reshape(-1, 2).T
+    token_starts = set(offsets.tolist())
+    for post, offset in zip(stored.thread.posts, stored.post_starts, strict=True):
+        found = sentences_of(post)
+        if post.sentences is None:
+            found = _join_inside_tokens(found, offset, token_starts)
+        post.sentences = [
+            replace(s, role="none", no_link=not s.link) if s.quote or s.code else s for s in found
+        ]
+    record.save_sentences(doc, stored)
+    if not len(doc):
+        return
+
+    # A word starts a sentence if a bound lies between it and the word before. So white space
+    # trails its sentence, and text outside the given sentences stands apart from them.
+    stored = record.require(doc)
+    bounds = np.sort(np.concatenate([stored.post_starts, *stored.bounds]))
+    words = np.flatnonzero(spaces == 0)
+    stretch = np.searchsorted(bounds, offsets[words], side="right")
+    flags = np.full(len(doc), -1, dtype=np.int64)
+    flags[words[1:][np.diff(stretch) > 0]] = 1
+    flags[0] = 1
+    if not doc.has_annotation("DEP"):
+        doc.from_array(["SENT_START"], flags.astype(np.uint64))
+    elif not np.array_equal(doc.to_array("SENT_START") == 1, flags == 1):
+        raise ArgthreadError(
+            "thread_senter cannot change the sentences of a parsed Doc. Put it before the parser: "
+            'nlp.add_pipe("thread_senter", first=True)'
+        )
+
+
+def _join_inside_tokens(
+    sentences: list[Sentence], offset: int, token_starts: set[int]
+) -> list[Sentence]:
+    joined = sentences[:1]
+    for sentence in sentences[1:]:
+        if offset + sentence.start in token_starts:
+            joined.append(sentence)
+        else:
+            joined[-1].end = sentence.end
+    return joined
