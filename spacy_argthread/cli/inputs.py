@@ -1,0 +1,152 @@
+"""The options that say what to read, and the receipt that accounts for it."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import ArgthreadError, ThreadError, brief, locate
+from ..files import replace_atomically
+from ..readers import language
+from ..readers.formats import NAMES
+from ..thread import Thread
+from . import messages
+
+if TYPE_CHECKING:
+    from ..readers.reading import Reading
+
+MAX_LANGUAGE_WARNINGS = 3
+
+
+def _option(*names: str, metavar: str, help: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel="Input")
+
+
+@dataclass
+class Inputs:
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="PATH...",
+            help="Files or folders, compressed or not. With - or no path, stdin is read.",
+            show_default=False,
+        ),
+    ] = None
+    format: Annotated[
+        str | None,
+        _option("--format", metavar="FORMAT", help=f"Instead of detecting it: {', '.join(NAMES)}."),
+    ] = None
+    encoding: Annotated[
+        str | None,
+        _option("--encoding", metavar="NAME", help="Instead of detecting it: utf-8, cp932, ..."),
+    ] = None
+    column: Annotated[
+        list[str] | None,
+        _option(
+            "--column",
+            metavar="FIELD=NAME",
+            help="The column that holds text, id, parent, thread, author, time or title, as in "
+            "text=Comment. May be repeated.",
+        ),
+    ] = None
+    exclude: Annotated[
+        Path | None,
+        _option("--exclude", metavar="FILE", help="Drop the posts whose ids it lists, one a line."),
+    ] = None
+    receipt: Annotated[
+        Path | None,
+        _option("--receipt", metavar="FILE", help="Write the account of what was read as JSON."),
+    ] = None
+
+    def __post_init__(self) -> None:
+        self._n_other_language = 0
+        self._n_refused_later = 0
+        self._lang = ""
+
+    def threads(self) -> Iterator[Thread]:
+        """Print each refusal and go on.
+
+        If nothing is usable, the command ends here, before an output file is replaced.
+        """
+        return self._threads(self._reading)
+
+    def refuse(self, error: ThreadError) -> None:
+        """Account for a thread that was read and could not be used."""
+        self._n_refused_later += 1
+        self._reading.receipt.refuse(error)
+        messages.error(error)
+
+    def fraction_read(self) -> float | None:
+        return self._reading.fraction_read()
+
+    def check_language(self, thread: Thread, lang: str) -> None:
+        if not language.is_other_language(thread, lang):
+            return
+        self._n_other_language += 1
+        self._lang = language.NAMES[lang]
+        if self._n_other_language <= MAX_LANGUAGE_WARNINGS:
+            message = (
+                f"the text does not look like {self._lang}, the pipeline's language, so the "
+                "results will be unreliable; --model chooses another pipeline"
+            )
+            messages.warn(locate(message, source=thread.source, thread=thread.id))
+
+    def finish(self) -> None:
+        """Give the receipt, and end the command with an error if anything was refused."""
+        receipt = self._reading.receipt
+        if self._n_other_language > MAX_LANGUAGE_WARNINGS:
+            messages.warn(
+                f"in all, {self._n_other_language:,} threads do not look like {self._lang}"
+            )
+        messages.say(receipt.summary())
+        if self.receipt is not None:
+            data = receipt.to_dict() | {"other_language": self._n_other_language}
+            with replace_atomically(self.receipt) as stream:
+                stream.write(json.dumps(data, ensure_ascii=False, indent=2) + "\n")
+        if self._nothing_usable():
+            if not receipt.refused:
+                messages.error(f"found no file in a known format in {', '.join(self.paths or ())}")
+            raise typer.Exit(messages.EXIT_UNUSABLE)
+        if receipt.refused:
+            raise typer.Exit(messages.EXIT_REFUSED)
+
+    def _threads(self, reading: Reading) -> Iterator[Thread]:
+        yield from reading.threads()
+        if self._nothing_usable():
+            self.finish()
+
+    def _nothing_usable(self) -> bool:
+        receipt = self._reading.receipt
+        failed = bool(receipt.refused) or not receipt.files
+        return failed and receipt.threads <= self._n_refused_later
+
+    @cached_property
+    def _reading(self) -> Reading:
+        from ..readers.reading import Reading
+
+        if not self.paths and sys.stdin.isatty():
+            raise ArgthreadError("nothing to read: give the PATH of a file or folder")
+        if self.receipt is not None and not self.receipt.parent.is_dir():
+            raise ArgthreadError(f"cannot write {self.receipt}: no folder {self.receipt.parent}")
+        return Reading(
+            self.paths or ["-"],
+            format=self.format,
+            encoding=self.encoding,
+            columns=dict(map(_parse_column, self.column or ())),
+            exclude=self.exclude,
+            on_error=messages.error,
+        )
+
+
+def _parse_column(given: str) -> tuple[str, str]:
+    field, equals, name = given.partition("=")
+    if not equals:
+        raise ArgthreadError(f"--column takes FIELD=NAME, as in text=Comment, not {brief(given)}")
+    return field.strip().lower(), name

@@ -1,0 +1,34 @@
+"""Read the files that people have as threads. docs/formats.md describes each format."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from ..errors import ThreadError
+from ..thread import Thread
+
+__all__ = ["read"]
+
+
+def read(
+    paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    exclude: Iterable[str | int] | str | os.PathLike[str] | None = None,
+    on_error: Callable[[ThreadError], object] | None = None,
+) -> Iterator[Thread]:
+    """Yield the threads in files and folders, one at a time. The path `-` is stdin.
+
+    `format` and `encoding` are detected unless given. `columns` names the columns of a table, as
+    in `{"text": "Comment"}`. `exclude` holds the ids of posts to drop, or is the path of a file
+    that lists them. A thread, record or file that cannot be read raises `ThreadError`; with
+    `on_error`, the error is passed to it and reading goes on.
+    """
+    from .reading import Reading
+
+    return Reading(
+        paths, format=format, encoding=encoding, columns=columns, exclude=exclude, on_error=on_error
+    ).threads()

@@ -1,0 +1,86 @@
+"""Dropping the posts that a moderator has listed."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from ..errors import ArgthreadError
+from ..thread import Post, Thread
+from ..thread.tree import walk
+from .sources import Source
+
+
+class Exclusion:
+    """An entry is a post id, which matches in every thread, or `THREAD/POST`."""
+
+    def __init__(self, given: Iterable[str | int] | str | os.PathLike[str]) -> None:
+        if isinstance(given, str | os.PathLike):
+            given = _read_list(Path(given))
+        self._entries = {str(entry) for entry in given}
+        self._matched: set[str] = set()
+
+    def unmatched(self) -> list[str]:
+        return sorted(self._entries - self._matched)
+
+    def apply(self, thread: Thread) -> tuple[Thread, int]:
+        """The thread without its listed posts, and how many they were.
+
+        A listed post that has replies leaves an empty placeholder, so they keep their place.
+        """
+        listed = {post.id for post in thread.posts if self._lists(thread, post)}
+        if not listed:
+            return thread, 0
+        needed = set()
+        for position, _ in reversed(walk(thread.parents())):
+            post = thread.posts[position]
+            if post.id in needed or not (post.id in listed or post.meta.get("placeholder")):
+                needed |= {post.id, post.parent}
+        posts = [
+            _stand_in(post) if post.id in listed else _without_links(post, listed)
+            for post in thread.posts
+            if post.id in needed
+        ]
+        meta, opener = dict(thread.meta), thread.posts[0]
+        if opener.id in listed and opener.text.startswith(str(meta.get("title"))):
+            del meta["title"]
+        return replace(thread, posts=posts, meta=meta), len(listed)
+
+    def _lists(self, thread: Thread, post: Post) -> bool:
+        names = {
+            post.id,
+            f"{thread.id}/{post.id}",
+            f"t1_{post.id}",
+            f"t3_{post.id}",
+            f"<{post.id}>",
+        }
+        self._matched |= (found := names & self._entries)
+        return bool(found) and post.meta.get("placeholder") is not True
+
+
+def _read_list(path: Path) -> list[str]:
+    if not path.is_file():
+        raise ArgthreadError(f"{path}: no such file (the list of posts to exclude)")
+    lines = (line.strip().strip('"') for line in Source(path, str(path)).lines())
+    entries = [line for line in lines if line and not line.startswith("#")]
+    return [re.sub(r"^(\d+)\.0$", r"\1", entry).replace("\t", "/") for entry in entries]
+
+
+def _stand_in(post: Post) -> Post:
+    return Post(
+        "",
+        id=post.id,
+        parent=post.parent,
+        meta={"placeholder": True, "excluded": True},
+        sentences=None if post.sentences is None else [],
+    )
+
+
+def _without_links(post: Post, gone: set[str]) -> Post:
+    sentences = post.sentences and [
+        replace(s, link=None) if s.link and s.link.post in gone else s for s in post.sentences
+    ]
+    return replace(post, sentences=sentences)

@@ -1,0 +1,73 @@
+"""This project's own formats, and plain text. Nothing in them is cleaned or changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby, islice
+from typing import Any
+
+from ..errors import ThreadError
+from ..thread import MAX_POST_CHARS, MAX_THREAD_POSTS, Post, Thread
+from .json_records import Record, records
+from .run import Run
+from .sources import Source
+
+POST_KEYS = frozenset({"id", "parent", "author", "time", "meta", "text", "sentences"})
+
+
+def is_thread(value: Any) -> bool:
+    return isinstance(value, dict) and "posts" in value
+
+
+def is_post(value: Any) -> bool:
+    return isinstance(value, dict) and "text" in value and "posts" not in value
+
+
+def read_threads(source: Source, run: Run) -> Iterator[Thread]:
+    """Thread objects, or lists of posts, one to a line or in a list."""
+    previous_line, repeats = 0, 0
+    for record in records(source, run):
+        repeats = repeats + 1 if record.line == previous_line else 1
+        previous_line = record.line
+        name = f"{source.stem}:{record.line}" + (f".{repeats}" if repeats > 1 else "")
+        data = {"posts": record.value} if isinstance(record.value, list) else record.value
+        yield from _decode(data, record.place, name, run)
+
+
+def read_posts(source: Source, run: Run) -> Iterator[Thread]:
+    """Each list of posts is a thread, and so are posts that come one to a line."""
+    for list_line, group in groupby(records(source, run), lambda record: record.list_line):
+        yield from _gather(group, source, list_line or 1, run)
+
+
+def _gather(group: Iterator[Record], source: Source, line: int, run: Run) -> Iterator[Thread]:
+    posts = [record.value for record in islice(group, MAX_THREAD_POSTS)]
+    posts += [None for _ in group]  # past the limit, only their number matters
+    yield from _decode({"posts": posts}, f"{source.name}:{line}", f"{source.stem}:{line}", run)
+
+
+def _decode(data: Any, place: str, default_id: str, run: Run) -> Iterator[Thread]:
+    posts = data.get("posts") if isinstance(data, dict) else None
+    with run.guard(place, len(posts) if isinstance(posts, list) else None):
+        yield Thread.from_dict(data, source=place, default_id=default_id)
+
+
+def read_text(source: Source, run: Run) -> Iterator[Thread]:
+    """The file is one post."""
+    pieces, n_chars = [], 0
+    for piece in source.lines(limit=MAX_POST_CHARS):
+        pieces.append(piece)
+        if (n_chars := n_chars + len(piece)) > MAX_POST_CHARS:
+            raise ThreadError(
+                f"a plain text file is one post, and the limit is {MAX_POST_CHARS:,} characters "
+                "a post",
+                thread=source.stem,
+                post="1",
+            )
+    text = "".join(pieces)
+    source.check_decoded(text)
+    yield Thread([Post(text, id="1")], id=source.stem, source=source.name)
+
+
+def read_nothing(source: Source, run: Run) -> Iterator[Thread]:
+    return iter(())

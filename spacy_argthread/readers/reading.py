@@ -1,0 +1,125 @@
+"""One pass over everything that the user named."""
+
+from __future__ import annotations
+
+import codecs
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack
+
+from ..errors import ArgthreadError, ThreadError, brief
+from ..thread import Thread
+from .detect import detect, is_corpus
+from .exclusion import Exclusion
+from .formats import FORMATS, NAMES
+from .paths import find_sources, resolve
+from .run import Run
+from .sources import Source
+
+
+class Reading:
+    """The settings are checked at once; files are opened as `threads()` is consumed."""
+
+    def __init__(
+        self,
+        paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+        *,
+        format: str | None = None,
+        encoding: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        exclude: Iterable[str | int] | str | os.PathLike[str] | None = None,
+        on_error: Callable[[ThreadError], object] | None = None,
+    ) -> None:
+        given = [paths] if isinstance(paths, str | os.PathLike) else paths
+        self._paths = [name for path in given for name in resolve(os.fspath(path))]
+        self._format = format and _check_format(format)
+        self._encoding = encoding and _check_encoding(encoding)
+        self._exclusion = Exclusion(() if exclude is None else exclude)
+        self._run = Run(dict(columns or {}), on_error)
+        self._sizes: dict[Source, int] = {}
+        self._batch: list[Source] = []
+        self._total = self._done = 0
+        self.receipt = self._run.receipt
+
+    def threads(self) -> Iterator[Thread]:
+        with ExitStack() as cleanup:
+            for name, sources in self._plan(cleanup):
+                self._batch, self._run.share_built = sources, None
+                for thread in self._read(name, sources):
+                    kept, n_excluded = self._exclusion.apply(thread)
+                    self.receipt.excluded += n_excluded
+                    if kept.posts or not n_excluded:
+                        self.receipt.count(kept)
+                        yield kept
+                self._record(name, sources)
+        if unmatched := self._exclusion.unmatched():
+            self._run.warn(f"{len(unmatched):,} ids to exclude match no post: {brief(unmatched)}")
+
+    def fraction_read(self) -> float | None:
+        if not self._total:
+            return None
+        if self._run.share_built is None:
+            current = sum(min(source.position, self._sizes[source]) for source in self._batch)
+        else:
+            current = int(self._run.share_built * sum(map(self._sizes.__getitem__, self._batch)))
+        return (self._done + current) / self._total
+
+    def _plan(self, cleanup: ExitStack) -> list[tuple[str, list[Source]]]:
+        """The files in order, except that those of a format that joins files go together."""
+        plan: list[tuple[str, list[Source]]] = []
+        joined: dict[str, list[Source]] = {}
+        for source in self._sources(cleanup):
+            with self._run.reading(source):
+                name = detect(source, self._format, bool(self._run.columns))
+                self._sizes[source] = source.path.stat().st_size
+                if name in joined:
+                    joined[name].append(source)
+                    continue
+                plan.append((name, [source]))
+                if FORMATS[name].joins:
+                    joined[name] = plan[-1][1]
+        self._total = sum(self._sizes.values())
+        return plan
+
+    def _sources(self, cleanup: ExitStack) -> Iterator[Source]:
+        seen = set()
+        for path in self._paths:
+            with self._run.guard(path):
+                for source in find_sources(path, self._encoding, cleanup, is_corpus):
+                    if (real := source.path.resolve()) not in seen:
+                        seen.add(real)
+                        yield source
+
+    def _read(self, name: str, sources: list[Source]) -> Iterator[Thread]:
+        format = FORMATS[name]
+        if format.joins:
+            yield from format.reader()(sources, self._run)
+            return
+        with self._run.reading(sources[0]):
+            yield from format.reader()(sources[0], self._run)
+
+    def _record(self, name: str, sources: list[Source]) -> None:
+        self._batch = []
+        for source in sources:
+            self._done += self._sizes[source]
+            if not source.skipped:
+                encoding = vars(source).get("encoding")  # absent where none was needed
+                self.receipt.files.append(
+                    {"path": source.name, "format": name, "encoding": encoding}
+                )
+
+
+def _check_format(name: str) -> str:
+    if name.lower() not in NAMES:
+        raise ArgthreadError(f"unknown format {brief(name)}; choose from {', '.join(NAMES)}")
+    return name.lower()
+
+
+def _check_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ArgthreadError(
+            f"unknown encoding {brief(name)}; try utf-8, utf-16, cp1252, cp932 or euc-jp"
+        ) from None
+    return codecs.lookup(name).name

@@ -1,0 +1,86 @@
+"""The account of a run: what was read, and what became of everything else."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from ..errors import ThreadError
+from ..thread import Thread
+
+RECEIPT_VERSION = 1
+
+
+@dataclass
+class Receipt:
+    """`posts` counts the real posts of the threads handed on; docs/formats.md has the rest."""
+
+    threads: int = 0
+    posts: int = 0
+    deleted: int = 0
+    notices: int = 0
+    orphaned: int = 0
+    placeholders: int = 0
+    declared_missing: int = 0
+    duplicates: int = 0
+    excluded: int = 0
+    files: list[dict[str, Any]] = field(default_factory=list)
+    skipped: list[dict[str, Any]] = field(default_factory=list)
+    refused: list[dict[str, Any]] = field(default_factory=list)
+
+    def count(self, thread: Thread) -> None:
+        invented = {p.id: p for p in thread.posts if p.meta.get("placeholder") is True}
+        absent = {id for id, post in invented.items() if not post.meta.get("excluded")}
+        real = [post for post in thread.posts if post.id not in invented]
+        self.threads += 1
+        self.posts += len(real)
+        self.placeholders += len(invented)
+        self.deleted += sum(post.meta.get("deleted") is True for post in real)
+        self.notices += sum(post.meta.get("notice") is True for post in real)
+        self.orphaned += sum(p.parent in absent or "missing_parent" in p.extra for p in real)
+
+    def refuse(self, error: ThreadError, n_posts: int | None = None) -> None:
+        self.refused.append(
+            {
+                "source": error.source,
+                "thread": error.thread,
+                "post": error.post,
+                "posts": n_posts,
+                "reason": error.reason,
+            }
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"version": RECEIPT_VERSION, **asdict(self)}
+
+    def summary(self) -> str:
+        """One line, which leaves out the counts that are zero."""
+        kinds = Counter(
+            file["format"]
+            if file["encoding"] in (None, "utf-8", "utf-8-sig")
+            else f"{file['format']} in {file['encoding']}"
+            for file in self.files
+        )
+        line = f"Read {_many(self.posts, 'post')} in {_many(self.threads, 'thread')}"
+        if kinds:
+            line += f" from {_many(len(self.files), 'file')} ({', '.join(kinds)})"
+        lost = sum(refusal["posts"] or 0 for refusal in self.refused)
+        details = [
+            (self.deleted, f"{self.deleted:,} deleted"),
+            (self.notices, _many(self.notices, "notice")),
+            (self.orphaned, f"{self.orphaned:,} orphaned (parent not in the file)"),
+            (self.declared_missing, f"{self.declared_missing:,} declared but not in the file"),
+            (self.duplicates, f"{_many(self.duplicates, 'duplicate')} merged"),
+            (self.excluded, f"{self.excluded:,} excluded"),
+            (self.skipped, f"{_many(len(self.skipped), 'other file')} skipped"),
+            (
+                self.refused,
+                f"{len(self.refused):,} refused" + (f" ({_many(lost, 'post')})" if lost else ""),
+            ),
+        ]
+        return "; ".join([line, *(text for shown, text in details if shown)]) + "."
+
+
+def _many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

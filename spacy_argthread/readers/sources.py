@@ -1,0 +1,184 @@
+"""One input file as bytes or text, whatever it is compressed with."""
+
+from __future__ import annotations
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+import chardet
+
+from ..errors import ArgthreadError
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+MAX_RECORD_CHARS = 128_000_000
+MAX_EXPANSION = 500
+EXPANSION_CHECKED_FROM = 32_000_000
+HEAD_BYTES = 1 << 20
+
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+JAPANESE = ("cp932", "euc_jis_2004")
+COMPRESSED_SUFFIXES = (".gz", ".zst", ".zstd", ".bz2", ".xz")
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9]1AY&SY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": lambda raw: zstd.open(
+        raw, options={zstd.DecompressionParameter.window_log_max: 31}
+    ),
+}
+
+
+class NotADiscussion(ArgthreadError):
+    """The file holds no posts. That is an error only if the user named the file."""
+
+
+@dataclass(eq=False)
+class Source:
+    """A file that can be opened any number of times. `name` is what messages call it."""
+
+    path: Path
+    name: str
+    given_encoding: str | None = None
+    in_folder: bool = False
+    container: str | None = None
+    position: int = field(default=0, init=False)
+    skipped: bool = field(default=False, init=False)
+
+    @property
+    def suffix(self) -> str:
+        return self._plain_name.suffix.lower()
+
+    @property
+    def stem(self) -> str:
+        return self._plain_name.stem
+
+    @property
+    def _plain_name(self) -> PurePath:
+        name = PurePath(self.name)
+        return name.with_suffix("") if name.suffix.lower() in COMPRESSED_SUFFIXES else name
+
+    @cached_property
+    def encoding(self) -> str:
+        return self.given_encoding or self.detect_encoding((*UNICODE, *JAPANESE, "cp1252"), "utf-8")
+
+    def detect_encoding(self, candidates: tuple[str, ...], default: str) -> str:
+        found = chardet.detect(
+            self.head(),
+            max_bytes=HEAD_BYTES,
+            include_encodings=candidates,
+            no_match_encoding=default,
+            compat_names=False,
+        )["encoding"]
+        if found is None:
+            raise NotADiscussion("unknown format: it holds binary data, not text")
+        return found
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The bytes, decompressed."""
+        with self.path.open("rb") as raw:
+            start = raw.peek(10)
+            unpack = next(
+                (f for magic, f in _DECOMPRESSORS.items() if re.match(magic, start)), None
+            )
+            with unpack(raw) if unpack else raw as content:
+                yield io.BufferedReader(_Metered(self, raw, content), 1 << 16)
+
+    def head(self, size: int = HEAD_BYTES) -> bytes:
+        """The first bytes. Damage after the first of them is left for the reader to meet."""
+        head = b""
+        with self.open() as stream:
+            try:
+                while len(head) < size and (chunk := stream.read1(size - len(head))):  # type: ignore[attr-defined]
+                    head += chunk
+            except ArgthreadError:
+                if not head:
+                    raise
+        return head
+
+    def text_head(self) -> str:
+        return self.head().decode(self.encoding, "replace").lstrip("\ufeff")
+
+    def lines(self, *, limit: int | None = None) -> Iterator[str]:
+        """Lines with their ends as written, in pieces of `limit` characters if that is given.
+
+        Bytes that do not decode are left in for `check_decoded`, so that they spoil one record only.
+        """
+        encoding = self.encoding
+        with (
+            self.open() as stream,
+            io.TextIOWrapper(stream, encoding, "surrogateescape", newline="") as text,
+        ):
+            try:
+                line = text.readline(limit or MAX_RECORD_CHARS).lstrip("\ufeff")
+                while line:
+                    check_record_size(len(line))
+                    yield line
+                    line = text.readline(limit or MAX_RECORD_CHARS)
+            except UnicodeError as error:
+                raise self._undecodable() from error
+
+    def check_decoded(self, text: str) -> None:
+        if not text.isascii() and _UNDECODED.search(text):
+            raise self._undecodable()
+
+    def _undecodable(self) -> ArgthreadError:
+        return ArgthreadError(
+            f"has bytes that are not valid {self.encoding}: it is damaged or truncated, or needs "
+            "another --encoding (such as utf-8, cp1252 or cp932)"
+        )
+
+
+def check_record_size(n_chars: int) -> None:
+    if n_chars >= MAX_RECORD_CHARS:
+        raise ArgthreadError(
+            f"one line or record is longer than the limit of {MAX_RECORD_CHARS:,} characters"
+        )
+
+
+def check_expansion(packed: int, unpacked: int) -> None:
+    if unpacked > max(EXPANSION_CHECKED_FROM, MAX_EXPANSION * packed):
+        raise ArgthreadError(
+            f"expands to more than {MAX_EXPANSION} times its size, the limit that guards against "
+            "decompression bombs; if you trust it, decompress it first"
+        )
+
+
+class _Metered(io.RawIOBase):
+    """Notes how far the file has been read, and stops at damage or a decompression bomb."""
+
+    def __init__(self, source: Source, raw: IO[bytes], content: Any) -> None:
+        self._source, self._raw, self._content = source, raw, content
+        self._total = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            size = self._content.readinto1(buffer)
+        except EOFError as error:
+            raise ArgthreadError("is truncated: the compressed data ends early") from error
+        except (zlib.error, lzma.LZMAError, zstd.ZstdError, OSError) as error:
+            raise ArgthreadError(f"is damaged: {error}") from error
+        self._total += size
+        self._source.position = self._raw.tell()
+        check_expansion(self._source.position, self._total)
+        return size
