@@ -4,14 +4,53 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from ..thread import Thread
+from .messages import say, warn
+
+if TYPE_CHECKING:
+    from ..corrections.rerun import Corrections
 
 
 @dataclass
 class Edits:
-    def check(self) -> None:
-        """Refuse now what would otherwise fail after the analysis."""
+    corrections: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Apply the changes made in an exported CSV or XLSX sheet.",
+            rich_help_panel="Output",
+        ),
+    ] = None
+    pseudonymize: Annotated[
+        bool,
+        typer.Option(
+            "--pseudonymize",
+            help="Replace authors, and mentions of them, with person_1, person_2, ...",
+            rich_help_panel="Output",
+        ),
+    ] = False
 
     def apply(self, threads: Iterable[Thread]) -> Iterator[Thread]:
+        """The sheet is read at once, so that a wrong file is refused before any analysis.
+
+        Corrections come first: their rows are matched against the text as it was written.
+        """
+        if self.corrections is not None:
+            from ..corrections.rerun import Corrections
+
+            threads = _corrected(threads, Corrections(Path(self.corrections), report=warn))
+        if self.pseudonymize:
+            from ..export.pseudonyms import pseudonymize
+
+            threads = pseudonymize(threads)
         return iter(threads)
+
+
+def _corrected(threads: Iterable[Thread], corrections: Corrections) -> Iterator[Thread]:
+    yield from corrections.apply(threads)
+    say(corrections.summary(), prefix="corrections: ", style="bold")

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from ..errors import ArgthreadError
+from ..export.folders import check_replaceable
 from ..export.formats import FORMATS, choose_format
 from ..thread import Thread
 
@@ -43,16 +44,34 @@ class Outputs:
 
     def check(self) -> None:
         """Refuse now what would otherwise fail after the analysis."""
-        choose_format(self.to, self._path)
-        if self._path is not None and not self._path.parent.is_dir():
-            raise ArgthreadError(f"cannot write {self._path}: no folder {self._path.parent}")
+        format, path = choose_format(self.to, self._path), self._path
+        if path is None:
+            if format.kind == "folder":
+                raise ArgthreadError(f"{format.name} is a folder of files: name it with --output")
+            if format.kind == "binary" and sys.stdout.isatty():
+                raise ArgthreadError(f"{format.name} is not text: name a file with --output")
+        elif not path.parent.is_dir():
+            raise ArgthreadError(f"cannot write {path}: there is no folder {path.parent}")
+        elif format.kind == "folder":
+            check_replaceable(path)
+        elif path.is_dir():
+            raise ArgthreadError(f"cannot write {path}: it is a folder")
+        elif format.name in ("csv", "xlsx") and path.is_file():
+            from ..corrections.rows import holds_work
+
+            if holds_work(path):
+                raise ArgthreadError(
+                    f"will not replace {path}: it was edited after its export. Write to another "
+                    f"name, and add --corrections {path} to carry the corrections over"
+                )
 
     def write(self, threads: Iterable[Thread]) -> None:
+        """Nothing is replaced unless `threads` comes to its end without an error."""
         format = choose_format(self.to, self._path)
         if self._path is not None:
             format.save(threads, self._path)
         else:
-            format.write(threads, sys.stdout)
+            format.write(threads, sys.stdout.buffer if format.kind == "binary" else sys.stdout)
 
     @property
     def _path(self) -> Path | None:

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from ..errors import ArgthreadError, brief
 from ..files import replace_atomically
 from ..thread import Thread
+from .folders import replace_folder
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,12 @@ class Format:
 
     def save(self, threads: Iterable[Thread], path: Path) -> None:
         """Replace `path`, or leave it as it was if anything fails."""
-        with replace_atomically(path, binary=self.kind == "binary") as stream:
-            self.write(threads, stream)
+        if self.kind == "folder":
+            with replace_folder(path) as folder:
+                self.write(threads, folder)
+        else:
+            with replace_atomically(path, binary=self.kind == "binary") as stream:
+                self.write(threads, stream)
 
 
 FORMATS = {
@@ -38,6 +43,14 @@ FORMATS = {
     for format in (
         Format("jsonl", (".jsonl", ".ndjson"), "text", ".threads:write_jsonl"),
         Format("json", (".json",), "text", ".threads:write_json"),
+        Format("csv", (".csv",), "text", ".sheet:write_csv"),
+        Format("xlsx", (".xlsx",), "binary", ".xlsx:write_xlsx"),
+        Format("docbin", (".spacy",), "binary", ".docbin:write_docbin"),
+        Format("graphml", (".graphml",), "text", ".graph:write_graphml"),
+        Format("aif", (".aif.json", ".aif"), "text", ".aif:write_aif"),
+        Format("argdown", (".argdown", ".ad"), "text", ".argdown:write_argdown"),
+        Format("brat", (".brat",), "folder", ".brat:write_brat"),
+        Format("convokit", (".convokit",), "folder", ".convokit:write_convokit"),
     )
 }
 

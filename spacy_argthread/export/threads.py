@@ -6,26 +6,18 @@ from collections.abc import Iterable
 from typing import IO
 
 from ..thread import Thread
-from ..thread.codec import dumps
+from .text import to_json
 
 
 def write_jsonl(threads: Iterable[Thread], stream: IO[str]) -> None:
     for thread in threads:
-        stream.write(_line(thread) + "\n")
+        stream.write(to_json(thread.to_dict()) + "\n")
 
 
 def write_json(threads: Iterable[Thread], stream: IO[str]) -> None:
     """Always a list, so that the file's shape does not depend on the number of threads."""
     opened = False
     for thread in threads:
-        stream.write((",\n" if opened else "[\n") + _line(thread))
+        stream.write((",\n" if opened else "[\n") + to_json(thread.to_dict()))
         opened = True
     stream.write("\n]\n" if opened else "[]\n")
-
-
-def _line(thread: Thread) -> str:
-    return dumps(thread.to_dict()).translate(_ESCAPES)
-
-
-# JSON allows these unescaped, but terminals obey the first and some readers end a line at the rest.
-_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}

@@ -1,0 +1,242 @@
+"""The rows of an exported sheet, and what the analyst changed in each."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypeVar
+
+from ..errors import ArgthreadError, brief
+from ..export import record as records
+from ..export.record import Record
+from ..export.sheet import COLUMNS
+from ..export.view import Place
+from .edits import Edit
+
+_NEEDED = ("row", "role", "links_to", "stance")
+_ROLES = {
+    **dict.fromkeys(("claim", "主張"), "claim"),
+    **dict.fromkeys(("premise", "根拠", "前提"), "premise"),
+    **dict.fromkeys(("none", "なし"), "none"),
+}
+_STANCES = {
+    **dict.fromkeys(("support", "supports", "支持", "賛成"), "support"),
+    **dict.fromkeys(("attack", "attacks", "反論", "反対"), "attack"),
+    "": None,
+}
+_KEPT = {
+    **dict.fromkeys(("yes", "y", "x", "true", "1", "はい", "○"), "both"),
+    **dict.fromkeys(("", "no", "n", "false", "0", "いいえ"), None),
+    "role": "role",
+}
+_GROUPED = re.compile(r"(\d{1,3}(?:[,.' ]\d{3})+)(?:[.,]0{1,2})?")
+_WHOLE = re.compile(r"(?:row |#)?(\d{1,12})(?:[.,]0+)?")
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A row's record, and its labels as they stand now. `to` is a row number."""
+
+    record: Record
+    where: str
+    role: str | None = None
+    to: int | None = None
+    stance: str | None = None
+    sets_role: bool = False
+    sets_link: bool = False
+    problem: str | None = None  # why its cells cannot be understood
+
+    @property
+    def is_edited(self) -> bool:
+        return self.sets_role or self.sets_link
+
+    @property
+    def is_changed(self) -> bool:
+        """Was it changed since the export? A correction carried over from a run is not."""
+        record = self.record
+        now = (self.role, self.to, self.stance)
+        return bool(self.problem) or now != (record.role, record.to or None, record.stance)
+
+    def to_edit(self, place: Place, target: Place | None, target_role: str | None) -> Edit:
+        return Edit(
+            place,
+            self.where,
+            self.role,
+            sets_role=self.sets_role,
+            sets_link=self.sets_link,
+            target=target if self.sets_link else None,
+            stance=self.stance,
+            target_role=target_role,
+        )
+
+
+@dataclass
+class LoadedSheet:
+    threads: list[dict[int, Row]] = field(default_factory=list)  # each by row number, in order
+    problems: list[str] = field(default_factory=list)  # rows that cannot be used, and why
+    added_columns: list[str] = field(default_factory=list)
+
+    def rows(self) -> Iterator[Row]:
+        return (row for thread in self.threads for row in thread.values())
+
+
+def is_sheet_header(header: Iterable[object]) -> bool:
+    """Is this the header row of an exported sheet, of any version?"""
+    return any(records.COLUMN.fullmatch(_column(str(cell))) for cell in header)
+
+
+def load_sheet(path: Path | str, *, encoding: str | None = None) -> LoadedSheet:
+    """Read every page that has the sheet's header. The order of rows and columns is free."""
+    sheet = LoadedSheet()
+    threads: dict[tuple[str | None, int, str], dict[int, Row]] = {}
+    for cells, parts in _cells(path, encoding, sheet.added_columns):
+        record, number = Record.from_cells(parts), _number(cells["row"])
+        where = f"{path}, row {number or brief(cells['row'])}"
+        if record is None:
+            if any(parts) or number or cells["role"]:
+                sheet.problems.append(
+                    f"{where}: its record, in the last column, is missing or changed"
+                )
+        elif number != record.row:
+            sheet.problems.append(
+                f"{where}: it has the record of row {record.row}. Was it renumbered, or were only "
+                "some columns sorted?"
+            )
+        else:
+            row = _read_row(record, cells, where)
+            rows = threads.setdefault((record.thread, record.first, record.digest), {})
+            twin = rows.setdefault(record.row, row)
+            if not (twin.is_edited or twin.problem):
+                rows[record.row] = row
+            elif twin != row and (row.is_edited or row.problem):
+                problem = "it is in the sheet twice, with different corrections"
+                rows[record.row] = Row(record, where, problem=problem)
+    for key in sorted(threads, key=lambda key: key[1]):
+        sheet.threads.append(dict(sorted(threads[key].items())))
+    sheet.problems += [f"{row.where}: {row.problem}" for row in sheet.rows() if row.problem]
+    return sheet
+
+
+def holds_work(path: Path) -> bool:
+    """Is this an exported sheet in which someone has changed labels or added a column?"""
+    try:
+        sheet = load_sheet(path)
+    except ArgthreadError:
+        return False
+    return bool(sheet.problems or sheet.added_columns or any(r.is_changed for r in sheet.rows()))
+
+
+def _cells(
+    path: Path | str, encoding: str | None, added: list[str]
+) -> Iterator[tuple[dict[str, str], list[str]]]:
+    """Each row's cells by column name, and the parts of its record."""
+    from ..readers.sources import Source  # the readers import this package
+    from ..readers.tables import sheets
+
+    found = False
+    try:
+        for _, rows in sheets(Source(Path(path), str(path), encoding)):
+            columns: dict[str, int] = {}
+            for _, cells in rows:
+                if is_sheet_header(cell for cell in cells if len(cell) < 50):
+                    found, columns = True, _columns(cells)
+                    added += [name for name in columns if not _is_ours(name)]
+                    parts = _record_columns(columns)
+                elif columns:
+                    named = {
+                        n: cells[i].strip() if i < len(cells) else "" for n, i in columns.items()
+                    }
+                    yield named, [named[name] for name in parts]
+        if not found:
+            raise ArgthreadError(
+                f"is not a sheet that argthread exported: it has no column "
+                f"{records.column_names(1)[0]}. Correct the file from `--output sheet.xlsx`, and "
+                "keep its last column"
+            )
+    except ArgthreadError as error:
+        if getattr(error, "source", None):
+            raise
+        raise ArgthreadError(f"{path}: {error}") from error
+
+
+def _columns(header: list[str]) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for i, name in enumerate(map(_column, header)):
+        match = records.COLUMN.fullmatch(name)
+        if match and int(match["version"]) != records.VERSION:
+            raise ArgthreadError(
+                f"has sheet version {match['version']}, and this release of spacy-argthread reads "
+                f"version {records.VERSION}"
+            )
+        if name in columns and name in (*_NEEDED, "corrected"):
+            raise ArgthreadError(f"has two columns named {name}. Rename the one that is not meant")
+        if name:
+            columns.setdefault(name, i)
+    if missing := [name for name in _NEEDED if name not in columns]:
+        raise ArgthreadError(f"has lost its column {', '.join(missing)}")
+    return columns
+
+
+def _record_columns(columns: Iterable[str]) -> list[str]:
+    matches = filter(None, map(records.COLUMN.fullmatch, columns))
+    return [match[0] for match in sorted(matches, key=lambda match: int(match["part"] or 1))]
+
+
+def _is_ours(column: str) -> bool:
+    return column in COLUMNS or column.startswith("meta.") or is_sheet_header([column])
+
+
+def _read_row(record: Record, cells: Mapping[str, str], where: str) -> Row:
+    try:
+        role = None
+        if cells["role"] or record.role:
+            role = _choose(cells, "role", _ROLES, "claim, premise or none")
+        stance = _choose(cells, "stance", _STANCES, "support or attack")
+        kept = _choose(cells, "corrected", _KEPT, "yes, role or empty")
+        to = _number(cells["links_to"])
+        if to is None and _folded(cells["links_to"]) not in ("", "-", "none"):
+            raise ArgthreadError(f"links_to must be one row number, not {brief(cells['links_to'])}")
+        if to and not record.first <= to < record.first + record.rows:
+            raise ArgthreadError(f"it links to row {to}, which is not in the same thread")
+        if stance and not to and not record.to:
+            raise ArgthreadError("it has a stance, but no row in links_to")
+        row = Row(record, where, role, to or None, stance if to else None)
+        if record.index is None:
+            if row.is_changed:
+                raise ArgthreadError("this post was not analysed, so it takes no labels")
+            return row
+    except ArgthreadError as error:
+        return Row(record, where, problem=str(error))
+    return replace(
+        row,
+        sets_role=role is not None and (role != record.role or kept is not None),
+        sets_link=(row.to, row.stance) != (record.to or None, record.stance)
+        or (kept == "both" and role is not None),
+    )
+
+
+def _choose(cells: Mapping[str, str], column: str, choices: Mapping[str, T], allowed: str) -> T:
+    value = cells.get(column, "")
+    if _folded(value) not in choices:
+        raise ArgthreadError(
+            f"{column} must be {allowed}, not {brief(value) if value else 'empty'}"
+        )
+    return choices[_folded(value)]
+
+
+def _number(cell: str) -> int | None:
+    match = _GROUPED.fullmatch(_folded(cell)) or _WHOLE.fullmatch(_folded(cell))
+    return int(re.sub(r"\D", "", match[1])) if match else None
+
+
+def _column(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", _folded(name))
+
+
+def _folded(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip().strip("\ufeff'").casefold()

@@ -1,0 +1,178 @@
+"""The rows of the sheet, one for each sentence, and their CSV form."""
+
+from __future__ import annotations
+
+import csv
+import math
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import IO, Any
+
+from ..thread import Post, Thread
+from .record import Record, column_names, thread_digest
+from .spool import spooled
+from .text import to_json, visible
+from .view import Unit, model_of, reading_order, segmented, units_of
+
+COLUMNS = (
+    *("row", "post", "author", "text"),
+    *("role", "links_to", "stance", "corrected"),
+    *("target_text", "role_score", "link_score", "relation", "kind"),
+    *("thread", "parent", "sentence", "time", "model", "model_version"),
+)
+FIRST_ROW = 2  # so that `row` starts out as the number in the spreadsheet's margin
+
+_MAX_META_COLUMNS = 100
+_MAX_CELL_CHARS = 16_000  # Excel's limit is 32,767, and counts an emoji twice
+_MAX_TARGET_CHARS = 200
+_MAX_EXACT_NUMBER = 10**15
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+
+Cell = str | int | float | None
+
+
+@dataclass
+class Sheet:
+    header: list[str]
+    rows: Iterator[list[Cell]]
+    n_rows: int
+
+
+def write_csv(threads: Iterable[Thread], stream: IO[str]) -> None:
+    def as_text(cell: Cell) -> Cell:
+        return f"'{cell}" if isinstance(cell, str) and looks_like_formula(cell) else cell
+
+    with build_sheet(threads) as sheet:
+        stream.write("\ufeff")  # without it, Excel does not take the file for UTF-8
+        writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow(sheet.header)
+        writer.writerows(map(as_text, row) for row in sheet.rows)
+
+
+def looks_like_formula(text: str) -> bool:
+    return bool(_FORMULA.match(text))
+
+
+@contextmanager
+def build_sheet(threads: Iterable[Thread]) -> Iterator[Sheet]:
+    """The header depends on every thread's `meta`, so the rows wait in a temporary file."""
+    meta_columns: dict[str, None] = {}
+    n_rows, n_parts = 0, 1
+
+    def survey() -> Iterator[dict[str, Cell]]:
+        nonlocal n_rows, n_parts
+        for thread in threads:
+            for row, record in _rows(segmented(thread), FIRST_ROW + n_rows):
+                parts = record.to_cells()
+                n_rows, n_parts = n_rows + 1, max(n_parts, len(parts))
+                meta_columns.update({key: None for key in row if key.startswith("meta.")})
+                yield row | dict(zip(column_names(len(parts)), parts, strict=True))
+
+    with spooled(survey()) as rows:
+        header = [*COLUMNS, *list(meta_columns)[:_MAX_META_COLUMNS], *column_names(n_parts)]
+        yield Sheet(header, ([row.get(name) for name in header] for row in rows), n_rows)
+
+
+def row_places(thread: Thread) -> list[tuple[Post, int | None]]:
+    """What each of a thread's rows stands for. A post with no sentence still has a row."""
+    places: list[tuple[Post, int | None]] = []
+    for post in reading_order(thread):
+        places += [(post, i) for i in range(len(post.sentences or ()))] or [(post, None)]
+    return places
+
+
+def _rows(thread: Thread, first: int) -> Iterator[tuple[dict[str, Cell], Record]]:
+    places, units = row_places(thread), units_of(thread)
+    numbers = {(post.id, index): row for row, (post, index) in enumerate(places, first)}
+    orders = {post.id: order for order, post in enumerate(thread.posts)}
+    digest, (model, version) = thread_digest(thread), model_of(thread)
+    for row, (post, index) in enumerate(places, first):
+        cells: dict[str, Any] = {
+            "row": row,
+            "thread": thread.id,
+            "post": post.id,
+            "parent": post.parent,
+            "author": post.author,
+            "time": post.time,
+            "model": model,
+            "model_version": version,
+            **{f"meta.{visible(str(key))[:200]}": value for key, value in post.meta.items()},
+        }
+        record = Record(
+            row=row,
+            thread=thread.id,
+            first=first,
+            rows=len(places),
+            digest=digest,
+            post=post.id,
+            order=orders[post.id],
+            parent=post.parent,
+            author=post.author,
+            about_post=None if index else _about(post.extra, time=post.time, meta=post.meta),
+            about_thread=_about(thread.extra, meta=thread.meta) if row == first else None,
+        )
+        if index is None:
+            record = replace(record, text=post.text)
+            cells |= {"text": post.text, "kind": "not analysed"}
+        else:
+            unit = units[post.id, index]
+            record = _with_sentence(record, unit, numbers[unit.target] if unit.target else None)
+            cells |= _sentence_cells(unit, record)
+            if unit.target:
+                cells["target_text"] = _shorten(units[unit.target].text, _MAX_TARGET_CHARS)
+        yield {name: _cell(value) for name, value in cells.items()}, record
+
+
+def _about(extra: dict[str, Any], **fields: Any) -> dict[str, Any] | None:
+    return extra | {key: value for key, value in fields.items() if value not in (None, {})} or None
+
+
+def _with_sentence(record: Record, unit: Unit, target_row: int | None) -> Record:
+    sentence, text, siblings = unit.sentence, unit.post.text, unit.post.sentences or []
+    return replace(
+        record,
+        index=unit.index,
+        before=text[siblings[unit.index - 1].end if unit.index else 0 : sentence.start],
+        text=unit.text,
+        after=text[sentence.end :] if unit.index == len(siblings) - 1 else "",
+        quote=sentence.quote,
+        code=sentence.code,
+        role=sentence.role,
+        to=target_row or (0 if sentence.no_link else None),
+        stance=sentence.link.label if sentence.link else None,
+    )
+
+
+def _sentence_cells(unit: Unit, record: Record) -> dict[str, Any]:
+    sentence = unit.sentence
+    corrected = "yes" if sentence.extra.get("link_corrected") else "role"
+    return {
+        "text": unit.text,
+        "role": record.role,
+        "links_to": record.to or None,
+        "stance": record.stance,
+        "corrected": corrected if unit.corrected else None,
+        "role_score": _rounded(sentence.score),
+        "link_score": _rounded(sentence.link.score) if sentence.link else None,
+        "relation": sentence.relation and sentence.relation.label,
+        "kind": "quote" if sentence.quote else "code" if sentence.code else None,
+        "sentence": unit.index,
+    }
+
+
+def _rounded(score: float | None) -> float | None:
+    return None if score is None else round(float(score), 2)
+
+
+def _cell(value: Any) -> Cell:
+    if value is None or value == "":
+        return None
+    if type(value) in (int, float) and abs(value) < _MAX_EXACT_NUMBER and math.isfinite(value):
+        return value
+    return _shorten(visible(value if isinstance(value, str) else to_json(value)), _MAX_CELL_CHARS)
+
+
+def _shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"

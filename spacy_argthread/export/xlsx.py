@@ -1,0 +1,115 @@
+"""The sheet as an Excel workbook, laid out for reading and correcting."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import IO, Any
+
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.formatting.rule import FormulaRule
+from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from ..errors import ArgthreadError
+from ..thread import LINK_LABELS, ROLES, Thread
+from .record import COLUMN
+from .sheet import FIRST_ROW, Cell, Sheet, build_sheet, looks_like_formula
+
+_MAX_ROWS = 1_048_576
+_WIDTHS = {"row": 7, "author": 15, "text": 70, "target_text": 50, "thread": 16, "model": 18}
+_CHOICES = {"role": ROLES, "stance": LINK_LABELS, "corrected": ("yes", "role")}
+_HINTS = {
+    "role": "claim: a position. premise: a reason for or against something in the same post. "
+    "none: anything else.",
+    "links_to": "The number in the row column of the sentence that this one supports or attacks. "
+    "A premise links within its post; a claim links to a post that it replies to. Empty: no link.",
+    "stance": "Does this sentence support or attack the one that it links to?",
+    "corrected": "Changes are found without this. Choose yes to keep a row that is right as it "
+    "is, even if a newer model disagrees; role keeps only its role.",
+}
+_ESCAPE_LOOKALIKE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def write_xlsx(threads: Iterable[Thread], stream: IO[bytes]) -> None:
+    with build_sheet(threads) as sheet:
+        if sheet.n_rows >= _MAX_ROWS:
+            raise ArgthreadError(
+                f"{sheet.n_rows:,} rows do not fit an Excel sheet, which holds {_MAX_ROWS:,}. "
+                "Write a .csv file, or fewer threads"
+            )
+        book = Workbook(write_only=True)
+        _add_styles(book)
+        page = book.create_sheet("Sentences")
+        _lay_out(page, sheet)
+        page.append([_cell(page, name, "heading") for name in sheet.header])
+        styles = [_style_of(name) for name in sheet.header]
+        for row in sheet.rows:
+            page.append([_cell(page, v, style) for v, style in zip(row, styles, strict=True)])
+        book.save(stream)
+
+
+def _add_styles(book: Workbook) -> None:
+    top, wrapped = Alignment(vertical="top"), Alignment(vertical="top", wrap_text=True)
+    centred = Alignment(vertical="top", horizontal="center")
+    line = Side("thin", color="D9D9D9")
+    box = Border(left=line, right=line, top=line, bottom=line)
+
+    def add(name: str, colour: str = "000000", bold: bool = False, **looks: Any) -> None:
+        book.add_named_style(NamedStyle(name, Font("Calibri", 11, bold, color=colour), **looks))
+
+    add("heading", "FFFFFF", True, fill=PatternFill("solid", "33475B"), alignment=top)
+    add("plain", alignment=top)
+    add("row number", alignment=centred)
+    add("sentence", alignment=wrapped)
+    add("target", "666666", alignment=wrapped)
+    add("editable", fill=PatternFill("solid", "FFF9E0"), border=box, alignment=centred)
+    add("record", "999999", alignment=Alignment(vertical="top", horizontal="fill"))
+
+
+def _style_of(column: str) -> str:
+    if COLUMN.fullmatch(column):
+        return "record"
+    if column in _HINTS:
+        return "editable"
+    return {"row": "row number", "text": "sentence", "target_text": "target"}.get(column, "plain")
+
+
+def _lay_out(page: Any, sheet: Sheet) -> None:
+    letters = {name: get_column_letter(i) for i, name in enumerate(sheet.header, 1)}
+    last = max(FIRST_ROW, sheet.n_rows + 1)
+    for name, letter in letters.items():
+        page.column_dimensions[letter].width = _WIDTHS.get(name, max(10, min(len(name) + 4, 24)))
+    page.freeze_panes = f"B{FIRST_ROW}"
+    page.auto_filter.ref = f"A1:{letters[sheet.header[-1]]}{last}"
+    for name, hint in _HINTS.items():
+        if name in _CHOICES:
+            rule = DataValidation("list", f'"{",".join(_CHOICES[name])}"')
+        else:
+            rule = DataValidation("whole", str(FIRST_ROW), str(last), operator="between")
+        rule.promptTitle, rule.prompt, rule.error = name, hint, hint
+        rule.allowBlank = rule.showInputMessage = rule.showErrorMessage = True
+        rule.add(f"{letters[name]}{FIRST_ROW}:{letters[name]}{last}")
+        page.data_validations.append(rule)
+    role, post, text = letters["role"], letters["post"], letters["text"]
+    claims = FormulaRule([f'${role}{FIRST_ROW}="claim"'], font=Font(bold=True))
+    page.conditional_formatting.add(f"{text}{FIRST_ROW}:{role}{last}", claims)
+    new_post = f"${post}{FIRST_ROW}<>${post}{FIRST_ROW - 1}"
+    ruled = FormulaRule([new_post], border=Border(top=Side("thin", color="33475B")))
+    page.conditional_formatting.add(f"A{FIRST_ROW}:{letters['author']}{last}", ruled)
+
+
+def _cell(page: Any, value: Cell, style: str) -> Any:
+    if value is None and style != "editable":
+        return None
+    if isinstance(value, str):
+        value = _ESCAPE_LOOKALIKE.sub("_x005F_", value)
+    cell = WriteOnlyCell(page, value)
+    cell.style = style
+    if isinstance(value, str):
+        cell.data_type = "s"  # openpyxl would store "=1+1" as a formula and "#N/A" as an error
+        if looks_like_formula(value):
+            cell.quotePrefix = True  # stays text even after the cell is edited
+    return cell
