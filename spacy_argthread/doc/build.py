@@ -35,7 +35,7 @@ def make_labelled_doc(nlp: Language, thread: Any) -> Doc:
     """Tokenize a thread and keep its labels: a reference for training, or a stored result."""
     thread = as_thread(thread)
     doc = _build(nlp, replace(thread, posts=[replace(post) for post in thread.posts]))
-    set_sentences(doc)
+    set_sentences(doc, label_quotes=False)
     return doc
 
 

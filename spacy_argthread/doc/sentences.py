@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 from spacy.tokens import Doc
 
@@ -13,10 +11,11 @@ from ..thread.segment import sentences_of
 from . import record
 
 
-def set_sentences(doc: Doc) -> None:
+def set_sentences(doc: Doc, *, label_quotes: bool) -> None:
     """Split the posts that came with no sentences, and set the tokens' sentence starts.
 
-    A Doc with no thread becomes a thread of one post.
+    A Doc with no thread becomes a thread of one post. With `label_quotes`, quotes and code take
+    the role none.
     """
     if record.find(doc) is None:
         record.store(doc, Thread([Post(doc.text)]))
@@ -27,9 +26,10 @@ def set_sentences(doc: Doc) -> None:
         found = sentences_of(post)
         if post.sentences is None:
             found = _join_inside_tokens(found, offset, token_starts)
-        post.sentences = [
-            replace(s, role="none", no_link=not s.link) if s.quote or s.code else s for s in found
-        ]
+        for sentence in found:
+            if label_quotes and (sentence.quote or sentence.code):
+                sentence.role, sentence.link, sentence.no_link = "none", None, True
+        post.sentences = found
     record.save_sentences(doc, stored)
     if not len(doc):
         return

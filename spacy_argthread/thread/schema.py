@@ -79,6 +79,11 @@ class Post:
         """Deleted posts, notices and placeholders keep their place but are not analysed."""
         return any(self.meta.get(key) is True for key in ("deleted", "notice", "placeholder"))
 
+    @property
+    def is_labelled(self) -> bool:
+        """Does any of the author's own sentences have a role or a link?"""
+        return any((s.role or s.link) and not (s.quote or s.code) for s in self.sentences or ())
+
 
 @dataclass(slots=True)
 class Thread:

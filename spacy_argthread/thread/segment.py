@@ -14,7 +14,8 @@ _EMOJI = "\U0001f000-\U0001faff\u2600-\u27bf\u2b50\u2b55"
 _SMILEY = rf"(?:[{_EMOJI}][{_EMOJI}\ufe0f\u200d]*+|(?:[:;]-?[()DPp/]|/s)(?!\S))"
 _STOP = re.compile(
     r"`[^`\n]{1,200}+`|「[^「」]{0,200}+」|（[^（）]{0,200}+）"  # nothing ends inside these
-    rf"|(?:(?P<wide>[。！？]++[」』）]*+)|(?P<mark>[.!?…]++)(?P<close>[\"'”’)\]*_]*+)|{_SMILEY})"
+    r"|(?:(?P<wide>[。！？]++[」』）]*+)"
+    rf"|(?P<mark>\.(?: \.){{2,}}+|[.!?…]++)(?P<close>[\"'”’)\]*_]*+)|{_SMILEY})"
     rf"(?:\s?{_SMILEY})*+(?P<gap>\s*+)"
 )
 _LAST_WORD = re.compile(r"[\w.'’]*$")
@@ -88,7 +89,7 @@ def _ends(text: str, start: int, stop: re.Match[str]) -> bool:
     mark = stop["mark"]
     if mark is None:
         return following in _OPENERS
-    if mark.endswith(("..", "…")):
+    if mark.endswith(("..", ". .", "…")):
         return following[:1].isupper()
     if stop["close"] and following[:1].islower():
         return False

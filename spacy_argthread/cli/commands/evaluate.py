@@ -1,0 +1,74 @@
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from ...files import replace_atomically
+from ...thread.scoring import Scores, score_threads
+from .. import messages
+from ..analysis import Analysis
+from ..inputs import Inputs
+from ..progress import track
+
+_ROWS = {
+    "claim": "claims",
+    "premise": "premises",
+    "none": "neither",
+    "role_macro": "roles, macro average",
+    "intra": "links within posts",
+    "inter": "links between posts",
+    "inter_labelled": "the same, with their label",
+    "stance_macro": "stance of those found, macro",
+}
+
+
+def evaluate(
+    inputs: Inputs,
+    analysis: Analysis,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write the scores as JSON here."),
+    ] = None,
+) -> None:
+    """Score a pipeline on gold threads.
+
+    Shows a table on a terminal, and otherwise writes JSON with the keys of `spacy evaluate`.
+    """
+    from ...training.corpus import require_labels
+    from ...training.folds import group_of
+
+    gold = list(inputs.threads())
+    require_labels(gold, ", ".join(inputs.paths or ["stdin"]))
+    predicted = list(track(analysis.analyse(gold), lambda: None))
+    scores = score_threads(zip(gold, predicted, strict=True))
+    trained_on = set(analysis.nlp.meta.get("trained_on_groups", ()))
+    if n_seen := sum(group_of(thread) in trained_on for thread in gold):
+        messages.warn(
+            f"{analysis.model} was trained on {n_seen} of these {len(gold)} threads, so these "
+            "scores overstate its accuracy"
+        )
+    text = json.dumps(scores, indent=2) + "\n"
+    if output is not None:
+        with replace_atomically(output) as stream:
+            stream.write(text)
+    if output is None and not sys.stdout.isatty():
+        sys.stdout.write(text)
+    else:
+        Console().print(_table(scores))
+    inputs.finish()
+
+
+def _table(scores: Scores) -> Table:
+    table = Table("", box=None)
+    for title in ("precision", "recall", "F1"):
+        table.add_column(title, justify="right")
+    for key, title in _ROWS.items():
+        values = (scores.get(f"{key}_{kind}") for kind in "prf")
+        table.add_row(title, *("-" if value is None else f"{100 * value:.1f}" for value in values))
+    return table

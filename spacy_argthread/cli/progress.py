@@ -1,0 +1,39 @@
+"""The progress bar."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+from ..thread import Thread
+from .messages import stderr
+
+
+def track(threads: Iterable[Thread], fraction: Callable[[], float | None]) -> Iterator[Thread]:
+    """Show progress on stderr if that is a terminal, and step aside for output on the same one."""
+    progress = Progress(
+        TextColumn("Analysing"),
+        BarColumn(),
+        TaskProgressColumn(),
+        TextColumn("{task.description}"),
+        TimeElapsedColumn(),
+        console=stderr,
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+        disable=not stderr.is_terminal,
+    )
+    n_posts = 0
+    with progress:
+        task = progress.add_task("", total=None)
+        for n_threads, thread in enumerate(threads, 1):
+            n_posts += len(thread.posts)
+            done = fraction()
+            progress.update(
+                task,
+                description=f"{n_threads:,} threads, {n_posts:,} posts",
+                total=None if done is None else 1.0,
+                completed=min(done or 0.0, 0.99),
+            )
+            yield thread

@@ -1,0 +1,68 @@
+"""An analysed thread as a coloured tree, for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from ..thread import Post, Sentence, Thread, tree
+from .messages import printable
+
+_MAX_LEVELS = 6  # deeper posts stop moving right; their heading still names the parent
+_ROLE_STYLES = {"claim": "bold", "premise": "", "none": "dim", "quote": "dim italic", "code": "dim"}
+_VERBS = {"support": ("supports", "blue"), "attack": ("attacks", "dark_orange")}
+
+
+def show(threads: Iterable[Thread]) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    for thread in threads:
+        console.print(Text("\n").join(_lines(thread, console)), soft_wrap=True)
+
+
+def _lines(thread: Thread, console: Console) -> Iterator[Text]:
+    count = f"{len(thread.posts):,} post{'' if len(thread.posts) == 1 else 's'}"
+    yield Text.assemble((f"Thread {_flat(thread.id or '')}", "bold underline"), f"  {count}")
+    numbers, total = {}, 0
+    order = tree.walk(thread.parents())
+    for i, _ in order:
+        numbers[thread.posts[i].id] = total + 1
+        total += len(thread.posts[i].sentences or ())
+    for i, depth in order:
+        post = thread.posts[i]
+        margin = Text.assemble(("│ " * min(depth, _MAX_LEVELS), "dim"))
+        yield margin
+        yield margin + _heading(post)
+        for number, sentence in enumerate(post.sentences or (), numbers[post.id]):
+            kind = "quote" if sentence.quote else "code" if sentence.code else sentence.role or ""
+            style = _ROLE_STYLES.get(kind, "")
+            label = Text.assemble((f"{number:>{len(str(total))}} ", "dim"), (f"{kind:8}", style))
+            body = Text.assemble((_flat(post.text[sentence.start : sentence.end]), style))
+            body += _link(sentence, numbers)
+            for line in body.wrap(console, max(20, console.width - len(margin) - len(label))):
+                line.rstrip()
+                yield margin + label + line
+                label = Text(" " * len(label))
+    yield Text()
+
+
+def _heading(post: Post) -> Text:
+    details = f"post {_flat(post.id)}" + (f", reply to {_flat(post.parent)}" if post.parent else "")
+    if post.is_skipped:
+        details += ", not analysed"
+    author = f"{_flat(post.author)}  " if post.author else ""
+    return Text.assemble((author, "bold cyan"), (details, "dim"))
+
+
+def _link(sentence: Sentence, numbers: dict[str, int]) -> Text:
+    if not (link := sentence.link):
+        return Text()
+    verb, style = _VERBS.get(link.label or "", ("answers", ""))
+    score = "" if link.score is None else f" ({link.score:.0%})"
+    note = f"→ {verb} {numbers[link.post] + link.sentence}{score}"
+    return Text.assemble("  ", (note, style))
+
+
+def _flat(text: str) -> str:
+    return printable(" ".join(text.split()))

@@ -1,0 +1,3 @@
+"""Thinc architectures, and the arrays that they read. Importing this package registers them."""
+
+from . import candidates, encoder, heads, pair_features, sentence_features  # noqa: F401

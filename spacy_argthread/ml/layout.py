@@ -1,0 +1,116 @@
+"""A thread as arrays: all that the networks may read. It holds no labels."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.tokens import Doc
+
+from ..doc import record
+from ..errors import ArgthreadError
+from ..thread import tree
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Bools = NDArray[np.bool_]
+T = TypeVar("T")
+
+TOKEN_ATTRS = ("NORM", "PREFIX", "SUFFIX", "SHAPE", "IS_STOP", "IS_PUNCT", "LIKE_URL", "LIKE_NUM")
+_LINE_BREAK = re.compile("[\n\r\u2028\u2029]")
+
+
+class Layout:
+    """Sentences are numbered through the thread, post after post in the order given.
+
+    For each post: `parent`, `root`, `depth`, `author` (-1 if unknown); its sentences run from
+    `firsts[i]` to `firsts[i + 1]`. For each sentence: `texts`, `post`, `paragraph`, `is_quote`,
+    `is_own` (the author's prose: no quote, code or blank) and `n_words`. `words[attr]` has the
+    tokens that are not white space, sentence after sentence, and `word_sentence` their sentences.
+    """
+
+    def __init__(self, doc: Doc) -> None:
+        stored = record.find(doc)
+        if stored is None or any(post.sentences is None for post in stored.thread.posts):
+            raise ArgthreadError(
+                "this Doc has not been split into posts and sentences: the pipeline needs "
+                "thread_senter before thread_encoder"
+            )
+        self.strings = doc.vocab.strings
+        self._memo: dict[Hashable, Any] = {}
+        self._read_posts(stored)
+        self._read_words(doc, stored)
+        self._read_sentences(stored)
+
+    def _read_posts(self, stored: record.Stored) -> None:
+        self.firsts = ints(stored.firsts)
+        self.parent = ints(stored.parents)
+        self.depth = ints(stored.depths)
+        self.level_order = ints(tree.level_order(stored.thread))
+        self.root = np.arange(len(self.parent))
+        for post in self.level_order[self.depth[self.level_order] > 0]:
+            self.root[post] = self.root[self.parent[post]]
+        names: dict[str | None, int] = {None: -1}
+        self.author = ints([names.setdefault(p.author, len(names)) for p in stored.thread.posts])
+
+    def _read_words(self, doc: Doc, stored: record.Stored) -> None:
+        columns: list[Any] = ["IDX", "IS_SPACE", *TOKEN_ATTRS]
+        tokens = doc.to_array(columns).reshape(-1, len(columns)).view(np.int64)
+        tokens = tokens[tokens[:, 1] == 0]
+        starts, ends = (np.searchsorted(tokens[:, 0], ints(bound)) for bound in stored.bounds)
+        self.n_words = ends - starts
+        self.word_sentence, rows = spread(starts, ends)
+        self.words = {attr: tokens[rows, i] for i, attr in enumerate(TOKEN_ATTRS, 2)}
+
+    def _read_sentences(self, stored: record.Stored) -> None:
+        self.texts: list[str] = []
+        opens = []
+        for post in stored.thread.posts:
+            previous = None
+            for sentence in post.sentences or ():
+                text = post.text[sentence.start : sentence.end]
+                self.texts.append(text.strip())
+                start = sentence.end - len(text.lstrip())
+                opens.append(
+                    previous is None or bool(_LINE_BREAK.search(post.text, previous, start))
+                )
+                previous = sentence.start + len(text.rstrip())
+        self.post = np.repeat(np.arange(len(self.parent)), np.diff(self.firsts))
+        self.paragraph = np.cumsum(ints(opens)) - 1
+        self.is_quote = np.array([s.quote for s in stored.sentences], dtype=bool)
+        is_code = np.array([s.code for s in stored.sentences], dtype=bool)
+        self.is_own = ~self.is_quote & ~is_code & (self.n_words > 0)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def position(self) -> Ints:
+        """Each sentence's number within its post."""
+        return np.arange(len(self)) - self.firsts[self.post]
+
+    @cached_property
+    def post_size(self) -> Ints:
+        """For each sentence, how many its post has."""
+        return np.diff(self.firsts)[self.post]
+
+    def memo(self, compute: Callable[[Layout], T]) -> T:
+        """`compute(self)`, worked out once. Training meets each layout in every epoch."""
+        if compute not in self._memo:
+            self._memo[compute] = compute(self)
+        return self._memo[compute]
+
+
+def ints(values: Any) -> Ints:
+    return np.asarray(values, dtype=np.int64)
+
+
+def spread(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """The ranges `starts[i]:ends[i]` end to end, as (each value's i, the values)."""
+    lengths = np.maximum(ends - starts, 0)
+    owner = np.repeat(np.arange(len(starts)), lengths)
+    return owner, np.arange(len(owner)) + (starts - np.cumsum(lengths) + lengths)[owner]

@@ -1,0 +1,20 @@
+"""Negative log-likelihoods, summed. Whatever has no gold label adds no loss and no gradient."""
+
+from __future__ import annotations
+
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from .pointer import log_softmax_by_source
+
+UNKNOWN = -1
+
+
+def class_loss(logits: Tensor, gold: Tensor) -> Tensor:
+    """Eq. 6. logits: (n, n_classes); gold: (n,), a class or UNKNOWN."""
+    return cross_entropy(logits, gold, ignore_index=UNKNOWN, reduction="sum")
+
+
+def pointer_loss(logits: Tensor, sources: Tensor, is_gold: Tensor) -> Tensor:
+    """Eq. 3 and 5. All (n_pairs,). A source with no gold pair is masked."""
+    return -log_softmax_by_source(logits, sources)[is_gold].sum()

@@ -1,0 +1,154 @@
+"""`thread_encoder`: a state for each sentence, shared by the tagger and the two linkers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer, set_dropout_rate
+from thinc.types import Floats2d
+
+from .. import ml  # noqa: F401  (registers the architectures)
+from ..doc import record
+from ..errors import ArgthreadError
+from ..ml.layout import Layout
+from .base import ThreadPipe
+from .gold import read_gold
+
+if TYPE_CHECKING:
+    from .head import Head
+
+DEFAULT_WIDTH = 128
+
+
+class Encoding(NamedTuple):
+    layout: Layout
+    states: Floats2d
+
+
+# Kept beside the Docs and dropped by the last head, so that no stored Doc carries vectors.
+_encodings: WeakKeyDictionary[Doc, Encoding] = WeakKeyDictionary()
+
+
+@Language.factory(
+    "thread_encoder",
+    requires=["doc._.thread"],
+    default_config={
+        "alpha": 1 / 3,
+        "beta": 1 / 3,
+        "model": {
+            "@architectures": "argthread.ThreadBiLSTM.v1",
+            "width": DEFAULT_WIDTH,
+            "embed": {"@architectures": "argthread.SummedEmbed.v1", "width": 64, "attrs": ["NORM"]},
+        },
+    },
+)
+def make_thread_encoder(
+    nlp: Language, name: str, model: Model, alpha: float, beta: float
+) -> ThreadEncoder:
+    return ThreadEncoder(nlp.vocab, model, name, alpha=alpha, beta=beta)
+
+
+class ThreadEncoder(ThreadPipe):
+    """Encodes threads, and takes the joint training step of eq. 7:
+
+        loss = (alpha * intra + beta * inter + (1 - alpha - beta) * roles) / n_threads
+
+    One forward and one backward pass serve all heads. The step does not wait for any head's own
+    `update`, so freezing one never starves the encoder of gradient.
+    """
+
+    def __init__(self, vocab: Vocab, model: Model, name: str, *, alpha: float, beta: float) -> None:
+        if not (alpha >= 0 and beta >= 0 and alpha + beta < 1):
+            raise ArgthreadError(
+                f"alpha and beta must be at least 0 and sum to less than 1, not {alpha} and {beta}"
+            )
+        super().__init__(vocab, model, name)
+        self.loss_weights = {"intra": alpha, "inter": beta, "role": 1 - alpha - beta}
+        self.listener_map: dict[str, list[Head]] = {}
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        validate_get_examples(get_examples, "ThreadEncoder.initialize")
+        # With no corpus, spaCy hands over one example that is no thread.
+        examples = (eg for eg in get_examples() if record.KEY in eg.reference.user_data)
+        self.model.initialize(X=[gold.layout for gold in read_gold(examples)])
+
+    def predict(self, docs: Iterable[Doc]) -> list[Encoding]:
+        layouts = [Layout(doc) for doc in docs]
+        filled = [layout for layout in layouts if len(layout)]
+        width = self.model.get_dim("nO")
+        states = self.model.predict(filled) if filled else self.model.ops.alloc2f(0, width)
+        encodings, start = [], 0
+        for layout in layouts:
+            encodings.append(Encoding(layout, states[start : start + len(layout)]))
+            start += len(layout)
+        return encodings
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[Encoding]) -> None:
+        _encodings.update(zip(docs, scores, strict=True))
+
+    def encodings(self, docs: list[Doc]) -> list[Encoding]:
+        """What this component left for these Docs, or new encodings if it left none."""
+        if all(doc in _encodings for doc in docs):
+            return [_encodings[doc] for doc in docs]
+        return self.predict(docs)
+
+    def release(self, docs: Iterable[Doc], head: Head) -> None:
+        if self.listeners[-1:] == [head]:
+            for doc in docs:
+                _encodings.pop(doc, None)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        validate_examples(examples, "ThreadEncoder.update")
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        golds = read_gold(examples)
+        if not golds or not self.listeners:
+            return losses
+        set_dropout_rate(self.model, drop)
+        states, backprop = self.model.begin_update([gold.layout for gold in golds])
+        d_states = self.model.ops.alloc2f(*states.shape)
+        for head in self.listeners:
+            loss, gradient = head.learn(golds, states, drop=drop)
+            losses[self.name] += loss
+            d_states += gradient
+        backprop(d_states)
+        if sgd not in (None, False):
+            self.finish_update(sgd)
+        return losses
+
+    # spaCy's ListenedToComponent protocol: it links the heads whenever the pipeline changes.
+
+    @property
+    def listeners(self) -> list[Head]:
+        return [head for heads in self.listener_map.values() for head in heads]
+
+    @property
+    def listening_components(self) -> list[str]:
+        """None, as far as spaCy's advice on frozen listeners goes: it does not hold here."""
+        return []
+
+    def add_listener(self, listener: Head, component_name: str) -> None:
+        listener.connect(self)
+        self.listener_map[component_name] = [listener]
+
+    def remove_listener(self, listener: Head, component_name: str) -> bool:
+        return self.listener_map.pop(component_name, None) is not None
+
+    def find_listeners(self, component: Any) -> None:
+        if isinstance(component, ThreadPipe) and hasattr(component, "connect"):
+            self.add_listener(component, component.name)

@@ -1,0 +1,117 @@
+"""What the three components that read the encoder's states have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ClassVar
+
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer, set_dropout_rate, torch2xp
+from thinc.types import Floats2d
+
+from ..doc import record
+from ..errors import ArgthreadError
+from ..ml.shim import shims_of, to_tensor
+from ..thread import Thread
+from .base import ThreadPipe
+from .encoder import ThreadEncoder
+from .gold import Gold, read_gold
+
+DECIMALS = 4
+Loss = Callable[[torch.Tensor], torch.Tensor]
+Scorer = Callable[[Iterable[tuple[Thread, Thread]]], dict[str, Any]]
+
+
+class Head(ThreadPipe):
+    """Subclasses give `objective`, `annotate`, `predict`, `score_threads` and their `task`."""
+
+    task: ClassVar[str]
+    score_threads: Scorer
+
+    def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
+        super().__init__(vocab, model, name)
+        self._encoder: ThreadEncoder | None = None
+        self._unreported: tuple[list[int], float] | None = None
+
+    @property
+    def encoder(self) -> ThreadEncoder:
+        if self._encoder is None:
+            raise ArgthreadError(f"{self.name} needs a thread_encoder before it in the pipeline")
+        return self._encoder
+
+    def connect(self, encoder: ThreadEncoder) -> None:
+        given, wanted = encoder.model.get_dim("nO"), self.model.attrs["input_width"]
+        if given != wanted:
+            raise ArgthreadError(
+                f"{self.name} has input_width {wanted}, but {encoder.name} has width {given}"
+            )
+        self._encoder = encoder
+
+    def objective(self, golds: list[Gold], states: Floats2d) -> tuple[Sequence[Any], Loss]:
+        """The model's input, and the function from its output to the summed loss."""
+        raise NotImplementedError
+
+    def annotate(self, stored: record.Stored, scores: Any) -> None:
+        """Write one Doc's predictions into its sentences."""
+        raise NotImplementedError
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[Any]) -> None:
+        docs = list(docs)
+        for doc, doc_scores in zip(docs, scores, strict=True):
+            stored = record.require(doc)
+            self.annotate(stored, doc_scores)
+            record.save_sentences(doc, stored)
+        self.encoder.release(docs, self)
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        self.model.initialize()
+
+    def learn(self, golds: list[Gold], states: Floats2d, *, drop: float) -> tuple[float, Floats2d]:
+        """This head's term of the joint loss, and its gradient with respect to `states`."""
+        if self._unreported is not None:  # frozen in the last step: that gradient is not wanted
+            for shim in shims_of(self.model):
+                shim.module.zero_grad()
+        set_dropout_rate(self.model, drop)
+        inputs, loss_of = self.objective(golds, states)
+        output, backprop = self.model.begin_update(inputs)
+        logits = to_tensor(output).cpu().requires_grad_()
+        loss = loss_of(logits) * self.encoder.loss_weights[self.task] / len(golds)
+        (d_logits,) = torch.autograd.grad(loss, logits)
+        self._unreported = ([id(gold) for gold in golds], loss.item())
+        return loss.item(), backprop(torch2xp(d_logits))
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        validate_examples(examples, f"{type(self).__name__}.update")
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        golds = read_gold(examples)
+        if not golds:
+            return losses
+        if self._unreported is None or self._unreported[0] != [id(gold) for gold in golds]:
+            # The encoder is frozen, so it has not taken the joint step.
+            self.learn(golds, self.encoder.model.predict([g.layout for g in golds]), drop=drop)
+        assert self._unreported is not None
+        losses[self.name] += self._unreported[1]
+        self._unreported = None
+        if sgd not in (None, False):
+            self.finish_update(sgd)
+        return losses
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        return self.score_threads(
+            (record.require(eg.reference).thread, record.require(eg.predicted).thread)
+            for eg in examples
+        )

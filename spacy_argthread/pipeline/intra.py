@@ -1,0 +1,42 @@
+"""`intra_post_linker`: the claim or premise of its own post that a premise points to (eq. 2-3)."""
+
+from __future__ import annotations
+
+from spacy.language import Language
+from thinc.api import Model
+
+from ..ml.candidates import Candidates
+from ..thread.scoring import score_intra
+from .linker import Linker, default_config
+
+
+@Language.factory(
+    "intra_post_linker",
+    requires=["doc._.thread", "span._.role"],
+    assigns=["span._.link"],
+    default_config=default_config("argthread.within_post.v1"),
+    default_score_weights={"intra_f": 1.0, "intra_p": None, "intra_r": None},
+)
+def make_intra_post_linker(
+    nlp: Language,
+    name: str,
+    model: Model,
+    candidates: Candidates,
+    threshold: float | None,
+    label_weight: float,
+) -> IntraPostLinker:
+    return IntraPostLinker(
+        nlp.vocab,
+        model,
+        name,
+        candidates=candidates,
+        threshold=threshold,
+        label_weight=label_weight,
+    )
+
+
+class IntraPostLinker(Linker):
+    task = "intra"
+    source_role = "premise"
+    target_roles = ("claim", "premise")
+    score_threads = staticmethod(score_intra)

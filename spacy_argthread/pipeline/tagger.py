@@ -1,0 +1,63 @@
+"""`component_tagger`: claim, premise or none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from ..doc import record
+from ..ml.layout import Floats
+from ..ml.shim import to_tensor
+from ..nn.losses import class_loss
+from ..thread import ROLES
+from ..thread.scoring import score_roles
+from .encoder import DEFAULT_WIDTH
+from .gold import NONE, Gold
+from .head import DECIMALS, Head, Loss
+
+
+@Language.factory(
+    "component_tagger",
+    requires=["doc._.thread"],
+    assigns=["span._.role", "span._.role_score"],
+    default_config={
+        "model": {"@architectures": "argthread.RoleTagger.v1", "input_width": DEFAULT_WIDTH}
+    },
+    default_score_weights={"role_macro_f": 1.0, "claim_f": None, "premise_f": None, "none_f": None},
+)
+def make_component_tagger(nlp: Language, name: str, model: Model) -> ComponentTagger:
+    return ComponentTagger(nlp.vocab, model, name)
+
+
+class ComponentTagger(Head):
+    task = "role"
+    score_threads = staticmethod(score_roles)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return ROLES
+
+    def predict(self, docs: Iterable[Doc]) -> list[Floats]:
+        """For each Doc, (n_sentences, n_roles) probabilities. Quotes and code are surely none."""
+        layouts, states = zip(*self.encoder.encodings(list(docs)), strict=True)
+        logits = self.model.predict((self.model.ops.xp.concatenate(states),))
+        probabilities = to_tensor(logits).cpu().softmax(dim=1).numpy()
+        is_own = np.concatenate([layout.is_own for layout in layouts])
+        probabilities[~is_own] = np.eye(len(ROLES))[NONE]
+        return np.split(probabilities, np.cumsum([len(layout) for layout in layouts])[:-1])
+
+    def annotate(self, stored: record.Stored, scores: Floats) -> None:
+        best = zip(scores.argmax(axis=1).tolist(), scores.max(axis=1).tolist(), strict=True)
+        for sentence, (role, probability) in zip(stored.sentences, best, strict=True):
+            sentence.role, sentence.score = ROLES[role], round(probability, DECIMALS)
+            sentence.link, sentence.no_link = None, True  # an older link may not fit the new roles
+
+    def objective(self, golds: list[Gold], states: Floats2d) -> tuple[Sequence[Any], Loss]:
+        roles = to_tensor(np.concatenate([gold.role for gold in golds]))
+        return (states,), lambda logits: class_loss(logits, roles)

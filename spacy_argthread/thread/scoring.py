@@ -1,0 +1,120 @@
+"""Precision, recall and F1 of predicted threads against gold ones, as fractions.
+
+Each function takes (gold, predicted) pairs with the same sentences. Links are scored over links
+alone: "no link" earns nothing, and a gold link that no candidate could reach is a miss. A post
+that occurs in several threads counts once. Sentences with no gold label are left out, and a score
+with nothing to count is None.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from statistics import fmean
+
+from ..errors import ThreadError
+from .schema import LINK_LABELS, ROLES, Link, Sentence, Thread
+
+ThreadPairs = Iterable[tuple[Thread, Thread]]
+Scores = dict[str, float | None]
+
+
+@dataclass
+class _Tally:
+    hits: int = 0
+    gold: int = 0
+    predicted: int = 0
+
+    def add(self, gold: Hashable, predicted: Hashable) -> None:
+        """Count one sentence. A false value means that a side has nothing here."""
+        self.gold += bool(gold)
+        self.predicted += bool(predicted)
+        self.hits += bool(gold) and gold == predicted
+
+    @property
+    def f(self) -> float | None:
+        total = self.gold + self.predicted
+        return 2 * self.hits / total if total else None
+
+    def scores(self, name: str) -> Scores:
+        if self.f is None:
+            return {f"{name}_{kind}": None for kind in "prf"}
+        precision, recall = self.hits / max(self.predicted, 1), self.hits / max(self.gold, 1)
+        return {f"{name}_p": precision, f"{name}_r": recall, f"{name}_f": self.f}
+
+
+def score_threads(pairs: ThreadPairs) -> Scores:
+    pairs = list(pairs)
+    return score_roles(pairs) | score_intra(pairs) | score_inter(pairs)
+
+
+def score_roles(pairs: ThreadPairs) -> Scores:
+    labels = [(gold.role, guess.role) for _, gold, guess in _sentences(pairs) if gold.role]
+    return _score_classes(labels, ROLES, "role_macro_f")
+
+
+def score_intra(pairs: ThreadPairs) -> Scores:
+    return _score_links(list(_links(pairs, within=True)), "intra")
+
+
+def score_inter(pairs: ThreadPairs) -> Scores:
+    """Also the stance, which is judged on the reply links that were found."""
+    links = list(_links(pairs, within=False))
+    stances = [
+        (gold.label, guess.label)
+        for gold, guess in links
+        if gold and guess and gold.label and _place(gold) == _place(guess)
+    ]
+    return _score_links(links, "inter") | _score_classes(stances, LINK_LABELS, "stance_macro_f")
+
+
+def _score_classes(
+    labels: Iterable[tuple[str | None, str | None]], classes: tuple[str, ...], macro: str
+) -> Scores:
+    tallies = {name: _Tally() for name in classes}
+    for gold, guess in labels:
+        for name, tally in tallies.items():
+            tally.add(gold == name, guess == name)
+    each = [tally.f for tally in tallies.values()]
+    scores: Scores = {macro: None if set(each) == {None} else fmean(f or 0.0 for f in each)}
+    for name, tally in tallies.items():
+        scores |= tally.scores(name)
+    return scores
+
+
+def _score_links(links: list[tuple[Link | None, Link | None]], name: str) -> Scores:
+    plain, labelled = _Tally(), _Tally()
+    for gold, guess in links:
+        plain.add(_place(gold), _place(guess))
+        labelled.add(gold and (_place(gold), gold.label), guess and (_place(guess), guess.label))
+    return plain.scores(name) | {f"{name}_labelled_f": labelled.f}
+
+
+def _place(link: Link | None) -> tuple[str, int] | None:
+    return (link.post, link.sentence) if link else None
+
+
+def _links(pairs: ThreadPairs, *, within: bool) -> Iterator[tuple[Link | None, Link | None]]:
+    for post_id, gold, guess in _sentences(pairs):
+        if gold.role or gold.link:
+            wanted, got = (
+                link if link and (link.post == post_id) == within else None
+                for link in (gold.link, guess.link)
+            )
+            yield wanted, got
+
+
+def _sentences(pairs: ThreadPairs) -> Iterator[tuple[str, Sentence, Sentence]]:
+    seen = set()
+    for gold, predicted in pairs:
+        guesses = {post.id: post.sentences or [] for post in predicted.posts}
+        for post in gold.posts:
+            if post.sentences is None or (post.id, post.text) in seen:
+                continue
+            seen.add((post.id, post.text))
+            wanted, got = post.sentences, guesses.get(post.id, [])
+            if [(s.start, s.end) for s in wanted] != [(s.start, s.end) for s in got]:
+                reason = "cannot be scored: its predicted sentences are not the gold ones"
+                raise ThreadError(reason, gold.source, gold.id, post.id)
+            for pair in zip(wanted, got, strict=True):
+                yield post.id, *pair

@@ -1,0 +1,1 @@
+"""Corpus converters, the corpus reader, and the steps of the spaCy project."""

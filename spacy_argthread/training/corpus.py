@@ -1,0 +1,65 @@
+"""Gold threads as spaCy examples."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import registry
+
+from ..doc import make_doc, make_labelled_doc
+from ..errors import ArgthreadError
+from ..thread import Sentence, Thread
+
+
+@registry.readers("argthread.ThreadCorpus.v1")
+def make_thread_corpus(
+    path: str | Path | None, repeats: bool = True
+) -> Callable[[Language], Iterable[Example]]:
+    """Read labelled threads from anything that `read` opens.
+
+    Without `repeats`, a post that occurs in several threads is learned from once.
+    """
+    return partial(_read_examples, path, repeats)
+
+
+def to_examples(nlp: Language, threads: Iterable[Thread]) -> Iterator[Example]:
+    for thread in threads:
+        yield Example(make_doc(nlp, thread), make_labelled_doc(nlp, thread))
+
+
+def require_labels(threads: list[Thread], source: object) -> None:
+    if not any(post.is_labelled for thread in threads for post in thread.posts):
+        raise ArgthreadError(
+            f'{source} holds no gold labels: its posts need "sentences" with a "role" or a "link"'
+        )
+
+
+def _read_examples(path: str | Path | None, repeats: bool, nlp: Language) -> Iterator[Example]:
+    from ..readers import read
+
+    if path is None:
+        raise ArgthreadError("no corpus was given: set --paths.train and --paths.dev")
+    threads = list(read(path))
+    require_labels(threads, path)
+    return to_examples(nlp, threads if repeats else _label_once(threads))
+
+
+def _label_once(threads: list[Thread]) -> Iterator[Thread]:
+    seen = set()
+    for thread in threads:
+        posts = []
+        for post in thread.posts:
+            if post.sentences and (post.id, post.text) in seen:
+                bare = [
+                    Sentence(s.start, s.end, quote=s.quote, code=s.code) for s in post.sentences
+                ]
+                post = replace(post, sentences=bare)
+            elif post.is_labelled:
+                seen.add((post.id, post.text))
+            posts.append(post)
+        yield replace(thread, posts=posts)
