@@ -1,0 +1,158 @@
+"""Many threads as two flat lists, of posts and of sentences, that refer to each other by number."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import ThreadWarning, locate
+from ..thread import Post, Sentence, Thread, tree
+
+_WEB_ADDRESS = re.compile(r"https?://[^\s<>\\]+", re.IGNORECASE)
+_TITLE_CHARS = 200
+
+
+@dataclass(slots=True)
+class Entry:
+    """A post. `parent` is -1 at the top level. A post with no author is a person of its own."""
+
+    post: Post
+    thread: int
+    parent: int
+    depth: int
+    person: int
+    lines: range
+
+    @property
+    def url(self) -> str | None:
+        url = self.post.meta.get("url")
+        is_web = isinstance(url, str) and url.isprintable() and _WEB_ADDRESS.fullmatch(url)
+        return url if is_web else None
+
+    @property
+    def votes(self) -> tuple[int, int] | None:
+        """How many voters agreed and disagreed, on a platform such as Polis that counts both."""
+        counts = [str(self.post.meta.get(key)) for key in ("agrees", "disagrees")]
+        if not all(count.isdecimal() and len(count) < 10 for count in counts):
+            return None
+        return int(counts[0]), int(counts[1])
+
+
+@dataclass(slots=True)
+class Line:
+    """A sentence. `target` is the line that it links to, or -1."""
+
+    sentence: Sentence
+    entry: int
+    text: str
+    target: int = -1
+
+    @property
+    def is_own(self) -> bool:
+        """Quotes and code are not the author's statements."""
+        return not (self.sentence.quote or self.sentence.code)
+
+    @property
+    def confidence(self) -> float:
+        return 1.0 if self.sentence.score is None else float(self.sentence.score)
+
+    @property
+    def link_confidence(self) -> float:
+        link = self.sentence.link
+        return 1.0 if link is None or link.score is None else float(link.score)
+
+    @property
+    def label(self) -> str | None:
+        return self.sentence.link.label if self.sentence.link else None
+
+
+@dataclass(slots=True)
+class Corpus:
+    """Posts are in reading order: thread by thread, each post followed by its replies."""
+
+    threads: list[Thread] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, threads: Iterable[Thread]) -> Corpus:
+        corpus = cls()
+        people: dict[str | int, int] = {}
+        for thread in threads:
+            corpus._add(thread, people)
+        return corpus
+
+    def entry_of(self, line: int) -> Entry:
+        return self.entries[self.lines[line].entry]
+
+    def totals(self) -> dict[str, int]:
+        written = [entry for entry in self.entries if not entry.post.is_skipped]
+        return {
+            "threads": len(self.threads),
+            "posts": len(written),
+            "people": len({entry.person for entry in written}),
+            "anonymous_posts": sum(entry.post.author is None for entry in written),
+        }
+
+    def models(self) -> list[dict[str, Any]]:
+        """The distinct pipelines that labelled the threads."""
+        found: list[dict[str, Any]] = []
+        for thread in self.threads:
+            if thread.model and thread.model not in found:
+                found.append(thread.model)
+        return found
+
+    def title(self, number: int) -> str:
+        """A thread's `title`, else the first line of its one opening post, else its id."""
+        thread = self.threads[number]
+        roots = [post for post in thread.posts if post.parent is None]
+        opening = roots[0].text if len(roots) == 1 and not roots[0].is_skipped else None
+        for title in (thread.meta.get("title"), opening, thread.id):
+            if isinstance(title, str) and title.strip():
+                first = title.strip().splitlines()[0]
+                return first if len(first) <= _TITLE_CHARS else first[:_TITLE_CHARS] + "…"
+        return f"#{number + 1}"
+
+    def _add(self, thread: Thread, people: dict[str | int, int]) -> None:
+        first_line = len(self.lines)
+        numbers: dict[str | None, int] = {None: -1}
+        for position, depth in tree.walk(thread.parents()):
+            post = thread.posts[position]
+            numbers[post.id] = number = len(self.entries)
+            start = len(self.lines)
+            self.lines += [
+                Line(s, number, post.text[s.start : s.end]) for s in post.sentences or ()
+            ]
+            person = people.setdefault(post.author or number, len(people))
+            lines = range(start, len(self.lines))
+            self.entries.append(
+                Entry(post, len(self.threads), numbers[post.parent], depth, person, lines)
+            )
+        for line in self.lines[first_line:]:
+            if link := line.sentence.link:
+                line.target = self.entries[numbers[link.post]].lines[link.sentence]
+        self._break_circles(first_line, thread)
+        self.threads.append(thread)
+
+    def _break_circles(self, first_line: int, thread: Thread) -> None:
+        """Make the links a forest. Only links that were edited or imported can form a circle."""
+        seen_from: dict[int, int] = {}
+        for start in range(first_line, len(self.lines)):
+            line = start
+            while line >= 0 and line not in seen_from:
+                seen_from[line] = start
+                line = self.lines[line].target
+            if line >= 0 and seen_from[line] == start:
+                self.lines[line].target = -1
+                entry = self.entry_of(line)
+                message = locate(
+                    f"the link of sentence {entry.lines.index(line)} closes a circle of links, "
+                    "so it is not shown",
+                    source=thread.source,
+                    thread=thread.id,
+                    post=entry.post.id,
+                )
+                warnings.warn(message, ThreadWarning, stacklevel=2)

@@ -1,0 +1,34 @@
+"""Where a report or a digest is written: a file, or stdout for None or `-`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..errors import ArgthreadError
+from ..files import replace_atomically
+
+
+def is_stdout(path: Path | None) -> bool:
+    return path is None or str(path) == "-"
+
+
+def check_destination(path: Path | None, sources: Iterable[str | Path | None]) -> None:
+    """Refuse now what would otherwise fail after the analysis, or destroy what it reads."""
+    if path is None or is_stdout(path):
+        return
+    if path.is_dir():
+        raise ArgthreadError(f"cannot write {path}: it is a folder")
+    if not path.parent.is_dir():
+        raise ArgthreadError(f"cannot write {path}: there is no folder {path.parent}")
+    if any(source and Path(source).resolve() == path.resolve() for source in sources):
+        raise ArgthreadError(f"will not replace {path}: it is also an input")
+
+
+def write_text(text: str, path: Path | None) -> None:
+    if path is None or is_stdout(path):
+        sys.stdout.write(text)
+        return
+    with replace_atomically(path) as stream:
+        stream.write(text)

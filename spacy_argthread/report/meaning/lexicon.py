@@ -1,0 +1,179 @@
+"""Cuts English and Japanese text into words, and says what part each plays in a stance.
+
+en.json and ja.json list the words, separated by spaces, with `_` inside a phrase:
+
+- `filler` carries no content, and `wish` only says that the author wants the rest.
+- `not` and `against` turn a stance round.
+- `pivot` stands between two things whose order matters, and `clause` starts a new clause.
+- `scales` holds pairs of opposite poles, and `synonyms` sets of words that count as one.
+- `vague` words have content, but are too general to name a topic.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import snowballstemmer
+
+KANJI = "\u3400-\u9fff\uf900-\ufaff々"
+KANA = "\u3041-\u3096\u30a1-\u30faー"
+_LONGEST_PHRASE = 3
+_LONGEST_STEMMED = 40
+
+_TOKEN = re.compile(
+    rf"(?P<japanese>[{KANJI}{KANA}]+)|(?P<number>(?:(?<!\w)[-+])?\d+(?:[.,]\d+)*)"
+    rf"|(?P<word>[^\W\d_{KANJI}{KANA}]+)|(?P<clause>[,;:、。()—])"
+    r"|(?P<symbol>[<>\u2600-\u27bf\U0001f300-\U0001faff])"
+)
+_JAPANESE_NOUN = re.compile(rf"[{KANJI}]+|[\u30a1-\u30fa][\u30a1-\u30faー]+")
+_PROHIBITION = re.compile("(?<=[うくぐすつぬぶむる])なよ?$")  # as in 動かすな
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"https?://\S+", " "),
+        (r"\b(?:can['’]?t|cannot)\b", "can not"),
+        (r"\b(?:won['’]t|shan['’]t|ain['’]?t)\b", "not"),
+        (r"\b(do|does|did|is|are|was|were|has|have|had|[cw]ould|should)nt\b", r"\1 not"),
+        (r"n['’]t\b", " not"),
+        (r"(?<=\w)['’](?:s|m|d|re|ve|ll)\b", ""),
+    ]
+]
+
+
+class Word(NamedTuple):
+    """`term` is the same for synonyms, and for both poles of a scale, which `pole` tells apart."""
+
+    kind: str
+    term: str
+    pole: int = 0
+    text: str = ""
+
+
+def words(text: str) -> Iterator[Word]:
+    """The words of a text that is already in lower case and NFKC form."""
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    run: list[str] = []
+    for token in _TOKEN.finditer(text):
+        if token.lastgroup == "word":
+            run.append(token[0])
+            continue
+        yield from _english(run)
+        run = []
+        if token.lastgroup == "japanese":
+            yield from _japanese(token[0])
+        elif token.lastgroup == "number":
+            yield Word("number", token[0].replace(",", ""))
+        else:
+            yield Word(token.lastgroup or "", token[0])
+    yield from _english(run)
+
+
+@cache
+def vague_terms() -> frozenset[str]:
+    listed = " ".join(_lists("en")["vague"] + _lists("ja")["vague"])
+    return frozenset(word.term for item in listed.split() for word in words(item))
+
+
+def _english(run: list[str]) -> Iterator[Word]:
+    known, starts = _entries("en"), _phrase_starts()
+    i = 0
+    while i < len(run):
+        size = 1
+        if run[i] in starts:
+            sizes = range(min(_LONGEST_PHRASE, len(run) - i), 1, -1)
+            size = next((n for n in sizes if " ".join(run[i : i + n]) in known), 1)
+        yield _english_word(" ".join(run[i : i + size]))
+        i += size
+
+
+@lru_cache(maxsize=100_000)
+def _english_word(text: str) -> Word:
+    if entry := _entries("en").get(text):
+        return entry
+    if len(text) == 1:
+        return Word("content", text)
+    stem = _stem(text)
+    return _stemmed_entries().get(stem, Word("content", stem))._replace(text=text)
+
+
+def _stem(word: str) -> str:
+    return _stemmer().stemWord(word) if len(word) <= _LONGEST_STEMMED else word
+
+
+def _japanese(run: str) -> Iterator[Word]:
+    known = _entries("ja")
+    for i, piece in enumerate(_japanese_entry().split(run)):
+        if i % 2:
+            yield known[piece]
+            continue
+        end = 0
+        for noun in _JAPANESE_NOUN.finditer(piece):
+            if noun.start() > end:
+                yield Word("filler", "")
+            yield Word("content", noun[0], text=noun[0])
+            end = noun.end()
+        if end < len(piece):
+            yield Word("filler", "")
+    if _PROHIBITION.search(run):
+        yield Word("not", "な")
+
+
+@cache
+def _lists(lang: str) -> dict[str, Any]:
+    return json.loads(files(__package__).joinpath(f"{lang}.json").read_text("utf-8"))
+
+
+@cache
+def _entries(lang: str) -> dict[str, Word]:
+    def items(*lines: str) -> list[str]:
+        return [item.replace("_", " ") for line in lines for item in line.split()]
+
+    lists = _lists(lang)
+    entries = {}
+    for kind in ("filler", "wish", "not", "against", "pivot", "clause"):
+        entries |= {item: Word(kind, item) for item in items(*lists[kind])}
+    for line in lists["synonyms"]:
+        same = items(line)
+        entries |= {item: Word("content", _stem(same[0]), text=item) for item in same}
+    for name, poles in lists["scales"].items():
+        for pole, line in zip((1, -1), poles, strict=True):
+            entries |= {item: Word("scale", f"<{name}>", pole) for item in items(line)}
+    return entries
+
+
+@cache
+def _stemmed_entries() -> dict[str, Word]:
+    """The entries that also stand for their inflected forms."""
+    return {
+        _stem(text): word
+        for text, word in _entries("en").items()
+        if word.kind in ("not", "against", "scale", "content")
+    }
+
+
+@cache
+def _phrase_starts() -> frozenset[str]:
+    return frozenset(text.split()[0] for text in _entries("en") if " " in text)
+
+
+@cache
+def _japanese_entry() -> re.Pattern[str]:
+    """Matches any listed word. Lone kanji that are filler count only outside a compound."""
+
+    def pattern(text: str, word: Word) -> str:
+        alone = word.kind == "filler" and len(text) == 1
+        return f"{text}(?![{KANJI}])" if alone else text
+
+    entries = sorted(_entries("ja").items(), key=lambda entry: -len(entry[0]))
+    return re.compile(f"({'|'.join(pattern(*entry) for entry in entries)})")
+
+
+@cache
+def _stemmer() -> Any:
+    return snowballstemmer.stemmer("english")
