@@ -20,6 +20,7 @@ _ENDS_DATA = re.compile("[{}\ufffe\uffff]")
 
 
 def write_argdown(threads: Iterable[Thread], stream: IO[str]) -> None:
+    stream.write("===\nmodel:\n  removeTagsFromText: true\n===\n\n")
     n_statements = 0
     for number, (thread, units) in enumerate(argument_maps(threads, "Argdown"), 1):
         titles = {unit.place: f"[S{i}]" for i, unit in enumerate(units, n_statements + 1)}
@@ -41,8 +42,9 @@ def _lines(units: list[Unit], titles: dict[Place, str]) -> Iterator[str]:
         if unit.place in defined:
             return titles[unit.place]
         defined.add(unit.place)
-        tag = f" #{unit.sentence.role}" if unit.sentence.role else ""
-        data = _data(author=unit.post.author, post=unit.post.id, score=unit.sentence.score)
+        sentence, post = unit.sentence, unit.post
+        tag = f" #{sentence.role}" if sentence.role else ""
+        data = _data(author=post.author, post=post.id, score=sentence.score)
         return f"{titles[unit.place]}: {_escape(unit.text)}{tag} {data}"
 
     def branches(unit: Unit, depth: int) -> Iterator[str]:

@@ -7,7 +7,7 @@ import unicodedata
 from functools import lru_cache
 
 _WRITER = "author|user|speaker|sender|poster|participant|respondent|commenter|creator"
-_OTHER = "owner|editor|moderator|member|recipient|assignee|reviewer"
+_OTHER = "owner|editor|moderator|recipient|assignee|reviewer"
 _NAME = (
     "(?:(?:user|nick|full|display|real|screen|first|last|given|family|sur|your) ?)?name"
     "|login|handle|nick"
@@ -18,7 +18,8 @@ _OWN_NAME = re.compile(
 )
 # A bare "name" outside a post may be that of a forum or a topic.
 _ANY_NAME = re.compile(
-    rf"(?:.* )?(?:(?:{_WRITER}|{_OTHER})s?(?: (?:{_NAME}))?|usernames?|mentions|\w+ed by)|from|to|cc"
+    rf"(?:.* )?(?:(?:{_WRITER}|{_OTHER})s?(?: (?:{_NAME}))?|usernames?|mentions|\w+ed by)"
+    r"|from|to|cc"
 )
 _CONTACT = re.compile(
     r"(?:.* )?(?:e ?mail|mail|phone|telephone|tel|ip|address|avatar|gravatar|trip ?code)"

@@ -154,10 +154,8 @@ def _names(thread: Thread) -> list[tuple[str, str]]:
         for _, name in (*_own_names(post.meta), *_own_names(post.extra)):
             found.append((name, post.author if post.author and _is_somebody(post.author) else name))
     known = {name for name, _ in found}
-    for owner in (thread, *thread.posts):
-        for name in (*_other_names(owner.meta), *_other_names(owner.extra)):
-            if name not in known:
-                found.append((name, name))
+    fields = [thread.meta, thread.extra, *([post.meta, post.extra] for post in thread.posts)]
+    found += [(name, name) for name in _other_names(fields) if name not in known]
     return [(name.strip(), person) for name, person in dict.fromkeys(found) if _is_somebody(name)]
 
 

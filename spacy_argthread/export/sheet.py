@@ -13,7 +13,7 @@ from typing import IO, Any
 from ..thread import Post, Thread
 from .record import Record, column_names, thread_digest
 from .spool import spooled
-from .text import to_json, visible
+from .text import one_line, to_json, visible
 from .view import Unit, model_of, reading_order, segmented, units_of
 
 COLUMNS = (
@@ -26,7 +26,7 @@ FIRST_ROW = 2  # so that `row` starts out as the number in the spreadsheet's mar
 
 _MAX_META_COLUMNS = 100
 _MAX_CELL_CHARS = 16_000  # Excel's limit is 32,767, and counts an emoji twice
-_MAX_TARGET_CHARS = 200
+_MAX_TARGET_CHARS = 95
 _MAX_EXACT_NUMBER = 10**15
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 
@@ -121,7 +121,9 @@ def _rows(thread: Thread, first: int) -> Iterator[tuple[dict[str, Cell], Record]
             record = _with_sentence(record, unit, numbers[unit.target] if unit.target else None)
             cells |= _sentence_cells(unit, record)
             if unit.target:
-                cells["target_text"] = _shorten(units[unit.target].text, _MAX_TARGET_CHARS)
+                cells["target_text"] = _shorten(
+                    one_line(units[unit.target].text), _MAX_TARGET_CHARS
+                )
         yield {name: _cell(value) for name, value in cells.items()}, record
 
 

@@ -12,6 +12,7 @@ from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
+from rich.cells import cell_len
 
 from ..errors import ArgthreadError
 from ..thread import LINK_LABELS, ROLES, Thread
@@ -19,6 +20,7 @@ from .record import COLUMN
 from .sheet import FIRST_ROW, Cell, Sheet, build_sheet, looks_like_formula
 
 _MAX_ROWS = 1_048_576
+_MAX_HEIGHT = 409
 _WIDTHS = {"row": 7, "author": 15, "text": 70, "target_text": 50, "thread": 16, "model": 18}
 _CHOICES = {"role": ROLES, "stance": LINK_LABELS, "corrected": ("yes", "role")}
 _HINTS = {
@@ -46,8 +48,10 @@ def write_xlsx(threads: Iterable[Thread], stream: IO[bytes]) -> None:
         _lay_out(page, sheet)
         page.append([_cell(page, name, "heading") for name in sheet.header])
         styles = [_style_of(name) for name in sheet.header]
-        for row in sheet.rows:
+        for number, row in enumerate(sheet.rows, FIRST_ROW):
+            page.row_dimensions[number].height = _height(dict(zip(sheet.header, row, strict=True)))
             page.append([_cell(page, v, style) for v, style in zip(row, styles, strict=True)])
+            del page.row_dimensions[number]
         book.save(stream)
 
 
@@ -99,6 +103,15 @@ def _lay_out(page: Any, sheet: Sheet) -> None:
     new_post = f"${post}{FIRST_ROW}<>${post}{FIRST_ROW - 1}"
     ruled = FormulaRule([new_post], border=Border(top=Side("thin", color="33475B")))
     page.conditional_formatting.add(f"A{FIRST_ROW}:{letters['author']}{last}", ruled)
+
+
+def _height(row: dict[str, Cell]) -> int:
+    """In points. Not every program fits a row to its wrapped text when it opens the file."""
+    n_lines = max(
+        sum(cell_len(line) // _WIDTHS[name] + 1 for line in str(row[name] or "").split("\n"))
+        for name in ("text", "target_text")
+    )
+    return min(15 * n_lines + 3, _MAX_HEIGHT)
 
 
 def _cell(page: Any, value: Cell, style: str) -> Any:
