@@ -120,7 +120,7 @@ def _contested(ranked: list[Tally]) -> list[Tally]:
     """Claims by the size of their smaller side. A dispute or a vote is listed once."""
     listed: dict[int, Tally] = {}
     posts: set[int] = set()
-    for tally in sorted(ranked, key=lambda t: (-min(t.pro, t.con), -t.con)):
+    for tally in sorted(ranked, key=lambda t: (-min(t.pro, t.con), -t.pro - t.con)):
         repeats = tally.voices.posts <= posts or any(o.group in listed for o in tally.opposites)
         if tally.sides["against"].points or (tally.con and not repeats):
             listed[tally.group] = tally

@@ -67,7 +67,7 @@ function contested(claims) {
   const smaller = (tally) => Math.min(tally.pro, tally.con);
   const [listed, seen] = [new Map(), new Set()];
   const disputed = claims.filter((tally) => tally.con);
-  for (const tally of disputed.sort((a, b) => smaller(b) - smaller(a) || b.con - a.con)) {
+  for (const tally of disputed.sort((a, b) => smaller(b) - smaller(a) || b.pro + b.con - a.pro - a.con)) {
     const repeats = isWithin(tally.voices.posts, seen) || tally.opposites.some((o) => listed.has(o.group));
     if (repeats && !tally.sides.against.points.length) continue;
     listed.set(tally.group, tally);

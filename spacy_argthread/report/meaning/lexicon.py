@@ -99,7 +99,11 @@ def _english_word(text: str) -> Word:
     if len(text) == 1:
         return Word("content", text)
     stem = _stem(text)
-    return _stemmed_entries().get(stem, Word("content", stem))._replace(text=text)
+    for base, entry in _entries_by_stem().get(stem, ()):
+        # "raised" is a form of "raise", but "use" is not one of "useful"
+        if entry.kind == "content" or (len(text) >= len(base) and text.startswith(base[:-1])):
+            return entry._replace(text=text)
+    return Word("content", stem, text=text)
 
 
 def _stem(word: str) -> str:
@@ -148,13 +152,13 @@ def _entries(lang: str) -> dict[str, Word]:
 
 
 @cache
-def _stemmed_entries() -> dict[str, Word]:
+def _entries_by_stem() -> dict[str, list[tuple[str, Word]]]:
     """The entries that also stand for their inflected forms."""
-    return {
-        _stem(text): word
-        for text, word in _entries("en").items()
-        if word.kind in ("not", "against", "scale", "content")
-    }
+    found: dict[str, list[tuple[str, Word]]] = {}
+    for text, word in _entries("en").items():
+        if word.kind in ("not", "against", "scale", "content"):
+            found.setdefault(_stem(text), []).append((text, word))
+    return found
 
 
 @cache

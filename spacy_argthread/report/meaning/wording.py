@@ -20,15 +20,15 @@ class Wording:
     """What two sentences are compared by.
 
     terms: the content words, in order. Both poles of a scale give the same term.
-    order: the terms, with the negations and the words such as "than" that stand between them.
-    negated: the terms of the clauses that hold an odd number of negations.
+    order: the terms, with the poles, negations and words such as "than" that stand between them.
+    leans: for each term, the number of negations in its clause and the poles that are used there.
     flips: how many times the stance is turned round, by "not", "ban", 反対 and the like.
     poles: each scale that is used and its pole, in order.
     """
 
     terms: tuple[str, ...]
     order: tuple[str, ...]
-    negated: frozenset[str]
+    leans: dict[str, tuple[int, ...]]
     numbers: frozenset[str]
     flips: int
     poles: tuple[tuple[str, int], ...]
@@ -48,7 +48,7 @@ class Wording:
         """Whether two sentences with much the same terms may be taken to say the same."""
         return (
             self.stance == other.stance
-            and not (self.negated ^ other.negated) & set(self.terms) & set(other.terms)
+            and all(other.leans.get(term, lean) == lean for term, lean in self.leans.items())
             and self._same_subject(other)
         )
 
@@ -95,7 +95,7 @@ def read_wording(text: str) -> Wording:
 
     terms: list[str] = []
     order: list[str] = []
-    negated: set[str] = set()
+    leans: dict[str, tuple[int, ...]] = {}
     flips = 0
     for clause in clauses:
         first_term, first_flip = len(terms), flips
@@ -104,17 +104,18 @@ def read_wording(text: str) -> Wording:
                 flips += 1
                 order.append(_NEGATION)
                 continue
-            order.append(word.term)
+            order.append(f"{word.term}{word.pole}" if word.pole else word.term)
             if word.kind != "pivot":
                 terms.extend(_pieces(word.term))
-        if (flips - first_flip) % 2:
-            negated.update(terms[first_term:])
+        lean = (flips - first_flip, *(word.pole for word in clause if word.pole))
+        for term in terms[first_term:]:
+            leans.setdefault(term, lean)
 
     kept = [word for clause in clauses for word in clause]
     return Wording(
-        terms=tuple(dict.fromkeys(terms)),
+        terms=tuple(leans),
         order=tuple(dict.fromkeys(order)),
-        negated=frozenset(negated),
+        leans=leans,
         numbers=frozenset(word.term for word in kept if word.kind == "number"),
         flips=flips,
         poles=tuple((word.term, word.pole) for word in kept if word.pole),

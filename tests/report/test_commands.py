@@ -1,0 +1,115 @@
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from markdown_it import MarkdownIt
+from typer.testing import CliRunner
+
+from spacy_argthread import Thread
+from spacy_argthread.cli import app
+from spacy_argthread.cli.messages import printable
+from spacy_argthread.report.words import all_words
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, thread, *options):
+        (tmp_path / "in.json").write_text(json.dumps(thread.to_dict()))
+        return CliRunner().invoke(app, [command, "in.json", *options])
+
+    return run
+
+
+def test_report_writes_one_page_without_loading_a_model(tmp_path, debate):
+    (tmp_path / "in.json").write_text(json.dumps(debate.to_dict()))
+    code = (
+        "import sys; from spacy_argthread.cli import app;"
+        "app(['report', 'in.json', '-o', 'out.html'], standalone_mode=False);"
+        "print({'spacy', 'torch'} & set(sys.modules))"
+    )
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True)
+    assert done.stdout.strip() == b"set()", done.stderr
+    assert "Close Mill Road to cars." in (tmp_path / "out.html").read_text("utf-8")
+
+
+def test_markdown_links_each_line_to_a_post_that_holds_it(run, debate):
+    markdown = run("digest", debate).stdout
+    posts = dict(re.findall(r"### Post (\d+)\n(.*?)(?=###|\Z)", markdown, re.DOTALL))
+    links = re.findall(r"\[(.*?)\]\(#post-(\d+)\)", markdown)
+    assert len({text for text, _ in links}) == 6
+    assert all(text in posts[number] for text, number in links)
+    assert "en\\_test 1.2" in markdown
+    assert "sentence roles 61" in markdown
+    assert "<https://forum.example/a>" in posts["1"]
+
+
+def test_markdown_keeps_text_as_text(run, hostile):
+    markdown = run("digest", hostile).stdout
+    assert printable(markdown) == markdown
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(markdown)
+    inline = [child for token in tokens for child in token.children or ()]
+    assert {t.type.split("_")[0] for t in inline} == {"text", "link", "strong"}
+    assert not {t.type for t in tokens} & {"html_block", "ordered_list_open", "fence"}
+    assert all(t.attrs["href"].startswith("#post-") for t in inline if t.type == "link_open")
+    shown = {t.content for t in inline}
+    assert all(printable(" ".join(post.text.split())) in shown for post in hostile.posts)
+
+
+def test_json_is_exact_and_safe_to_print(run, hostile, post):
+    hostile.posts.append(post("z", ("Half a pair \ud83d here.", "claim")))
+    printed = run("digest", hostile, "--to", "json").stdout
+    assert printable(printed) == printed
+    digest = json.loads(printed)
+    assert digest["version"] == 1
+    assert {claim["text"] for claim in digest["claims"]} == {post.text for post in hostile.posts}
+
+
+def test_the_extension_picks_the_format_and_options_apply(run, debate, tmp_path):
+    assert run("digest", debate, "-o", "d.json", "--min-confidence", "0.92").exit_code == 0
+    assert json.loads((tmp_path / "d.json").read_text("utf-8"))["totals"]["claims"] == 2
+    assert run("digest", debate, "-o", "d.md", "--top", "1").exit_code == 0
+    assert "… and 3 more" in (tmp_path / "d.md").read_text("utf-8")
+
+
+def test_the_language_follows_the_posts_unless_it_is_given(run, post):
+    thread = Thread([post("a", ("図書館の移転に反対です。", "claim"))])
+    assert run("digest", thread).stdout.startswith("# ダイジェスト")
+    assert run("digest", thread, "--lang", "en").stdout.startswith("# Digest")
+    assert '<html lang="ja">' in run("report", thread, "-o", "-").stdout
+
+
+@pytest.mark.parametrize("command", [["report", "-o", "-"], ["digest"], ["digest", "--to", "json"]])
+def test_pseudonyms_apply(run, debate, command):
+    printed = run(command[0], debate, *command[1:], "--pseudonymize").stdout
+    assert re.search(r"person\\?_1", printed)
+    assert not re.search(r"\b(ann|bob|dee|eve)\b", printed)
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        (["report", "-o", "out.pdf"], "in .html"),
+        (["report", "-o", "absent/out.html"], "no folder absent"),
+        (["digest", "-o", "out.docx"], "cannot tell the format"),
+        (["digest", "-o", "./in.json"], "also an input"),
+        (["digest", "-o", ".", "--to", "json"], "it is a folder"),
+        (["digest", "--min-confidence", "50"], "--min-confidence"),
+    ],
+)
+def test_bad_options_are_refused_and_nothing_is_written(run, debate, tmp_path, command, message):
+    result = run(command[0], debate, *command[1:])
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["in.json"]
+    assert json.loads((tmp_path / "in.json").read_text()) == debate.to_dict()
+
+
+def test_both_languages_have_every_phrase_with_the_same_blanks():
+    def blanks(words):
+        return {key: set(re.findall(r"\{\w+\}", str(value))) for key, value in words.items()}
+
+    assert blanks(all_words()["en"]) == blanks(all_words()["ja"])
