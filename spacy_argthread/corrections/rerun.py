@@ -122,7 +122,7 @@ class _Finder:
         if post is None:
             raise ArgthreadError(f"its post {brief(record.post)} is no longer in the thread")
         texts = [post.text[s.start : s.end] for s in post.sentences or ()]
-        for is_same in (str.__eq__, _is_respaced, could_stand_for):
+        for is_same in (str.__eq__, _is_respaced, _is_renamed):
             found = [i for i, text in enumerate(texts) if is_same(record.text, text)]
             if record.index in found:
                 return post.id, record.index
@@ -154,3 +154,8 @@ def _head(rows: Rows) -> Record:
 
 def _is_respaced(text: str, other: str) -> bool:
     return text.split() == other.split()
+
+
+def _is_renamed(text: str, other: str) -> bool:
+    """The sheet may have been pseudonymized, or the input."""
+    return could_stand_for(text, other) or could_stand_for(other, text)

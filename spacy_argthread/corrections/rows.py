@@ -28,7 +28,7 @@ _STANCES = {
     "": None,
 }
 _KEPT = {
-    **dict.fromkeys(("yes", "y", "x", "true", "1", "はい", "○"), "both"),
+    **dict.fromkeys(("yes", "y", "x", "true", "1", "はい", "○"), "yes"),
     **dict.fromkeys(("", "no", "n", "false", "0", "いいえ"), None),
     "role": "role",
 }
@@ -36,6 +36,10 @@ _GROUPED = re.compile(r"(\d{1,3}(?:[,.' ]\d{3})+)(?:[.,]0{1,2})?")
 _WHOLE = re.compile(r"(?:row |#)?(\d{1,12})(?:[.,]0+)?")
 
 T = TypeVar("T")
+
+
+class _WrongColumns(ArgthreadError):
+    """The file is an exported sheet, but its header cannot be used."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +51,7 @@ class Row:
     role: str | None = None
     to: int | None = None
     stance: str | None = None
+    kept: str | None = None
     sets_role: bool = False
     sets_link: bool = False
     problem: str | None = None  # why its cells cannot be understood
@@ -59,8 +64,8 @@ class Row:
     def is_changed(self) -> bool:
         """Was it changed since the export? A correction carried over from a run is not."""
         record = self.record
-        now = (self.role, self.to, self.stance)
-        return bool(self.problem) or now != (record.role, record.to or None, record.stance)
+        then = (record.role, record.to or None, record.stance, record.corrected)
+        return bool(self.problem) or (self.role, self.to, self.stance, self.kept) != then
 
     def to_edit(self, place: Place, target: Place | None, target_role: str | None) -> Edit:
         return Edit(
@@ -87,7 +92,7 @@ class LoadedSheet:
 
 def is_sheet_header(header: Iterable[object]) -> bool:
     """Is this the header row of an exported sheet, of any version?"""
-    return any(records.COLUMN.fullmatch(_column(str(cell))) for cell in header)
+    return any(records.COLUMN.fullmatch(_column(str(cell)[:100])) for cell in header)
 
 
 def load_sheet(path: Path | str, *, encoding: str | None = None) -> LoadedSheet:
@@ -126,8 +131,8 @@ def holds_work(path: Path) -> bool:
     """Is this an exported sheet in which someone has changed labels or added a column?"""
     try:
         sheet = load_sheet(path)
-    except ArgthreadError:
-        return False
+    except ArgthreadError as error:
+        return isinstance(error.__cause__, _WrongColumns)
     return bool(sheet.problems or sheet.added_columns or any(r.is_changed for r in sheet.rows()))
 
 
@@ -143,7 +148,9 @@ def _cells(
         for _, rows in sheets(Source(Path(path), str(path), encoding)):
             columns: dict[str, int] = {}
             for _, cells in rows:
-                if is_sheet_header(cell for cell in cells if len(cell) < 50):
+                # Below a header, only the record's own cell can show that a row is another header.
+                at = columns.get(records.column_names(1)[0])
+                if is_sheet_header(cells if at is None else cells[at : at + 1]):
                     found, columns = True, _columns(cells)
                     added += [name for name in columns if not _is_ours(name)]
                     parts = _record_columns(columns)
@@ -169,16 +176,16 @@ def _columns(header: list[str]) -> dict[str, int]:
     for i, name in enumerate(map(_column, header)):
         match = records.COLUMN.fullmatch(name)
         if match and int(match["version"]) != records.VERSION:
-            raise ArgthreadError(
+            raise _WrongColumns(
                 f"has sheet version {match['version']}, and this release of spacy-argthread reads "
                 f"version {records.VERSION}"
             )
         if name in columns and name in (*_NEEDED, "corrected"):
-            raise ArgthreadError(f"has two columns named {name}. Rename the one that is not meant")
+            raise _WrongColumns(f"has two columns named {name}. Rename the one that is not meant")
         if name:
             columns.setdefault(name, i)
     if missing := [name for name in _NEEDED if name not in columns]:
-        raise ArgthreadError(f"has lost its column {', '.join(missing)}")
+        raise _WrongColumns(f"has lost its column {', '.join(missing)}")
     return columns
 
 
@@ -205,9 +212,9 @@ def _read_row(record: Record, cells: Mapping[str, str], where: str) -> Row:
             raise ArgthreadError(f"it links to row {to}, which is not in the same thread")
         if stance and not to and not record.to:
             raise ArgthreadError("it has a stance, but no row in links_to")
-        row = Row(record, where, role, to or None, stance if to else None)
+        row = Row(record, where, role, to or None, stance if to else None, kept)
         if record.index is None:
-            if row.is_changed:
+            if role or to:
                 raise ArgthreadError("this post was not analysed, so it takes no labels")
             return row
     except ArgthreadError as error:
@@ -216,7 +223,7 @@ def _read_row(record: Record, cells: Mapping[str, str], where: str) -> Row:
         row,
         sets_role=role is not None and (role != record.role or kept is not None),
         sets_link=(row.to, row.stance) != (record.to or None, record.stance)
-        or (kept == "both" and role is not None),
+        or (kept == "yes" and role is not None),
     )
 
 
@@ -239,4 +246,4 @@ def _column(name: str) -> str:
 
 
 def _folded(cell: str) -> str:
-    return unicodedata.normalize("NFKC", cell).strip().strip("\ufeff'").casefold()
+    return unicodedata.normalize("NFKC", cell).strip().strip("\ufeff'").rstrip(".。").casefold()

@@ -41,7 +41,9 @@ class Names:
 
     def at(self, text: str, start: int, *, any_case: bool = False) -> Mention | None:
         """The longest name that starts here and does not end inside a word."""
-        lengths = self._lengths.get(text[start : start + 1].casefold(), ())
+        lengths = self._lengths.get(text[start : start + 1].casefold())
+        if lengths is None:
+            return None
         for end in sorted((start + n for n in lengths if start + n <= len(text)), reverse=True):
             written = text[start:end]
             spellings = self._people.get(written.casefold())

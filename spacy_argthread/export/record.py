@@ -52,6 +52,7 @@ class Record:
     role: str | None = None
     to: int | None = None  # the row linked to; 0 for no link, None if that is not known
     stance: str | None = None
+    corrected: str | None = None  # as in the column of that name
     # The other fields of the thread format, on the first row of a post and of a thread
     about_post: dict[str, Any] | None = field(default=None, hash=False)
     about_thread: dict[str, Any] | None = field(default=None, hash=False)

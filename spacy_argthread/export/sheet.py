@@ -133,6 +133,7 @@ def _about(extra: dict[str, Any], **fields: Any) -> dict[str, Any] | None:
 
 def _with_sentence(record: Record, unit: Unit, target_row: int | None) -> Record:
     sentence, text, siblings = unit.sentence, unit.post.text, unit.post.sentences or []
+    corrected = "yes" if sentence.extra.get("link_corrected") else "role"
     return replace(
         record,
         index=unit.index,
@@ -144,18 +145,18 @@ def _with_sentence(record: Record, unit: Unit, target_row: int | None) -> Record
         role=sentence.role,
         to=target_row or (0 if sentence.no_link else None),
         stance=sentence.link.label if sentence.link else None,
+        corrected=corrected if unit.corrected else None,
     )
 
 
 def _sentence_cells(unit: Unit, record: Record) -> dict[str, Any]:
     sentence = unit.sentence
-    corrected = "yes" if sentence.extra.get("link_corrected") else "role"
     return {
         "text": unit.text,
         "role": record.role,
         "links_to": record.to or None,
         "stance": record.stance,
-        "corrected": corrected if unit.corrected else None,
+        "corrected": record.corrected,
         "role_score": _rounded(sentence.score),
         "link_score": _rounded(sentence.link.score) if sentence.link else None,
         "relation": sentence.relation and sentence.relation.label,

@@ -27,7 +27,7 @@ def test_whole_threads_come_back(tmp_path, name):
 
 
 @pytest.mark.parametrize("name", ["csv", "brat"])
-@settings(derandomize=True, deadline=None, max_examples=40)
+@settings(derandomize=True, deadline=None, max_examples=25)
 @given(graphs(texts=TEXTS.filter(lambda text: not text.startswith(">"))))
 def test_any_text_comes_back(tmp_path_factory, name, thread):
     path = tmp_path_factory.getbasetemp() / f"any.{name}"

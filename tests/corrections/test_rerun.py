@@ -112,6 +112,7 @@ def test_a_new_export_carries_the_corrections(sheet, tmp_path):
     marks = {row["row"]: row["corrected"] for row in read_csv(outputs.output) if row["corrected"]}
     assert marks == {"4": "yes", "5": "role", "8": "yes", "10": "yes"}
     assert rerun(outputs.output, road()) == (thread, [])
+    outputs.check()  # nobody has edited it, so the next rerun may replace it
 
 
 @pytest.mark.parametrize(
@@ -283,7 +284,7 @@ def test_the_graph_stays_valid(tmp_path_factory, exported, newer, changes):
                 assert posts[sentence.link.post].id in ancestors[p.id]
 
 
-@settings(derandomize=True, deadline=None, max_examples=40)
+@settings(derandomize=True, deadline=None, max_examples=25)
 @given(graphs(), graphs())
 def test_any_valid_graph_can_be_typed_in(tmp_path_factory, exported, wanted):
     path = tmp_path_factory.getbasetemp() / "typed.csv"

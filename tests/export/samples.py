@@ -19,6 +19,7 @@ HOSTILE = [
     "[a]: <b> *c* __d__ #e {f: g} @[h] // i /* j */ .A. :+1: \\ === -- (1) .->. {",
     "one\r\ntwo\tthree\u2028four  five;=six",
     "_x000D_ x005F_ 道路を閉鎖すべきだ😀",
+    "argthread_record_v1",
 ]
 
 

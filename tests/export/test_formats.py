@@ -78,7 +78,7 @@ def test_xlsx_stores_text_as_text(tmp_path):
     assert all(cell.quotePrefix for cell in page["D"][1:6])
     assert {cell.data_type for row in page.rows for cell in row} == {"s", "n"}
     lists = {str(rule.sqref): rule.formula1 for rule in page.data_validations.dataValidation}
-    assert lists["E2:E13"] == '"claim,premise,none"'
+    assert lists["E2:E14"] == '"claim,premise,none"'
 
 
 def test_networkx_loads_graphml(tmp_path):

@@ -81,13 +81,15 @@ def test_a_folder_with_someones_work_is_kept(tmp_path, name):
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("column", ["role", "my notes"])
-def test_an_edited_sheet_is_kept(tmp_path, column):
+@pytest.mark.parametrize(
+    ("column", "value"), [("role", "none"), ("corrected", "yes"), ("my notes", "x"), ("Role", "x")]
+)
+def test_an_edited_sheet_is_kept(tmp_path, column, value):
     outputs = Outputs(tmp_path / "out.csv")
     outputs.write([road()])
     with outputs.output.open(encoding="utf-8", newline="") as stream:
         rows = list(csv.DictReader(line.lstrip("\ufeff") for line in stream))
-    rows[0][column] = "none"
+    rows[0][column] = value
     with outputs.output.open("w", encoding="utf-8", newline="") as stream:
         writer = csv.DictWriter(stream, rows[0])
         writer.writeheader()
