@@ -56,6 +56,10 @@ class Inputs:
             "text=Comment. May be repeated.",
         ),
     ] = None
+    date_order: Annotated[
+        str | None,
+        _option("--date-order", metavar="ORDER", help="For dates like 01/02/24: dmy, mdy or ymd."),
+    ] = None
     exclude: Annotated[
         Path | None,
         _option("--exclude", metavar="FILE", help="Drop the posts whose ids it lists, one a line."),
@@ -139,14 +143,21 @@ class Inputs:
             self.paths or ["-"],
             format=self.format,
             encoding=self.encoding,
-            columns=dict(map(_parse_column, self.column or ())),
+            columns=_parse_columns(self.column or []),
             exclude=self.exclude,
+            date_order=self.date_order,
             on_error=messages.error,
         )
 
 
-def _parse_column(given: str) -> tuple[str, str]:
-    field, equals, name = given.partition("=")
-    if not equals:
-        raise ArgthreadError(f"--column takes FIELD=NAME, as in text=Comment, not {brief(given)}")
-    return field.strip().lower(), name
+def _parse_columns(options: list[str]) -> dict[str, str]:
+    columns: dict[str, str] = {}
+    for given in options:
+        field, equals, name = given.partition("=")
+        if not equals:
+            raise ArgthreadError(
+                f"--column takes FIELD=NAME, as in text=Comment, not {brief(given)}"
+            )
+        if columns.setdefault(field.strip().lower(), name) != name:
+            raise ArgthreadError(f"--column names two columns for {field}; a field takes one")
+    return columns

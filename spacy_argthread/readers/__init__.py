@@ -18,17 +18,26 @@ def read(
     encoding: str | None = None,
     columns: Mapping[str, str] | None = None,
     exclude: Iterable[str | int] | str | os.PathLike[str] | None = None,
+    date_order: str | None = None,
     on_error: Callable[[ThreadError], object] | None = None,
 ) -> Iterator[Thread]:
     """Yield the threads in files and folders, one at a time. The path `-` is stdin.
 
     `format` and `encoding` are detected unless given. `columns` names the columns of a table, as
     in `{"text": "Comment"}`. `exclude` holds the ids of posts to drop, or is the path of a file
-    that lists them. A thread, record or file that cannot be read raises `ThreadError`; with
-    `on_error`, the error is passed to it and reading goes on.
+    that lists them. `date_order` ("dmy", "mdy" or "ymd") settles dates such as 01/02/2024.
+
+    A thread, record or file that cannot be read raises `ThreadError`; with `on_error`, the error
+    is passed to it and reading goes on.
     """
     from .reading import Reading
 
     return Reading(
-        paths, format=format, encoding=encoding, columns=columns, exclude=exclude, on_error=on_error
+        paths,
+        format=format,
+        encoding=encoding,
+        columns=columns,
+        exclude=exclude,
+        date_order=date_order,
+        on_error=on_error,
     ).threads()

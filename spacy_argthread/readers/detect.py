@@ -1,22 +1,204 @@
-"""Which format a file is in."""
+"""Which format a file is in: by its content first, and by its name where that leaves doubt."""
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
+from typing import Any
 
-from . import json_records, native
-from .sources import Source
+from .. import corrections
+from ..errors import ArgthreadError
+from . import (
+    consul,
+    convokit,
+    dat,
+    decidim,
+    discourse,
+    github,
+    hackernews,
+    json_records,
+    mail,
+    native,
+    polis,
+    reddit,
+)
+from .column_names import KNOWN, NAMES, fold
+from .json_tables import json_table
+from .run import Run
+from .sheet_tables import first_rows, sheet_tables
+from .sources import NotADiscussion, Source
+from .table import SAMPLE_SIZE, Table
+from .tables import sheets
+
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", "")
+_MAIL_SUFFIXES = (".mbox", ".mbx", ".eml")
+_OTHER_FILES = {
+    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save it as XLSX or CSV",
+    rb"%PDF": "a PDF file; save its text as .txt, or its table as CSV",
+    rb"(?s).{257}ustar": "a tar archive; unpack it first",
+    rb"7z\xbc\xaf|Rar!": "an archive; unpack it first",
+    rb"PAR1|SQLite format|ARROW1": "a database file; export its comments as CSV or JSONL",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
+    rb"\x1f\x8b|\x28\xb5\x2f\xfd": "compressed twice; decompress it once first",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "HTML or XML; use a JSON or CSV export",
+}
+_PLATFORMS = {
+    "discourse": discourse.matches,
+    "reddit": reddit.matches,
+    "hackernews": hackernews.matches,
+    "convokit": convokit.matches,
+    "github": github.matches,
+}
 
 
 def is_corpus(folder: Path) -> bool:
+    return corrections.is_brat(folder)
+
+
+def detect(source: Source, wanted: str | None, run: Run) -> str:
+    """The format's name. For a format that comes in both, set whether it is a table or JSON."""
+    if wanted in ("text", "mbox", "dat", "docbin", "brat", "sheet"):
+        return wanted
+    if source.path.is_dir() or source.suffix == ".ann":
+        return "brat"
+    if convokit.is_companion(source):
+        return "convokit"
+    if source.in_folder:
+        _check_wanted_in_folder(source)
+    kind = _container(source, wanted)
+    if kind not in ("table", "json"):
+        return kind
+    source.container = kind
+    if wanted not in (None, "table", "json"):
+        return _detect_json(source, run, True) if wanted == "threads" else wanted
+    return _detect_json(source, run, False) if kind == "json" else _detect_table(source, run)
+
+
+def _check_wanted_in_folder(source: Source) -> None:
+    if re.match(r"(?i)readme|licen[cs]e|copying", source.stem) or source.suffix in (
+        ".md",
+        ".markdown",
+    ):
+        raise NotADiscussion("it looks like documentation")
+    if polis.is_companion(source):
+        raise NotADiscussion("it is a table of Polis votes or statistics")
+
+
+def _container(source: Source, wanted: str | None) -> str:
+    start, suffix = source.head(1 << 14), source.suffix
+    for magic, what in _OTHER_FILES.items():
+        if re.match(magic, start):
+            raise NotADiscussion(f"unknown format: it is {what}")
+    if start.startswith(b"PK\x03\x04"):
+        return "table"
+    if start and (suffix == ".spacy" or start.startswith(b"\x78\x9c")):
+        return "docbin"
+    if wanted is None and mail.matches(start):
+        return "mbox"
+    head = source.text_head().lstrip()
+    if not head and source.is_blank():
+        return "empty"
+    if wanted in ("table", "json"):
+        return wanted
+    if wanted is None and suffix not in _TABLE_SUFFIXES and dat.matches(head):
+        return "dat"
+    is_json = bool(re.match(r'[\[\s]*\{\s*["}]|\[\s*\]\s*$', head))
+    if (
+        is_json
+        or suffix in _JSON_SUFFIXES
+        or wanted in ("threads", "hackernews", "discourse", "github", "convokit")
+    ):
+        return "json"
+    if suffix in _TABLE_SUFFIXES or wanted or _has_header(source):
+        return "table"
+    if suffix in _MAIL_SUFFIXES:
+        raise ArgthreadError('is not mail: it starts with neither a "From " line nor mail headers')
+    if suffix in _TEXT_SUFFIXES and (suffix or not source.in_folder):
+        return "text"
+    raise NotADiscussion(
+        "unknown format: it is not JSON, a table with a header, mail or a 2ch thread. "
+        "--format text reads it as one post, and --format csv as a table"
+    )
+
+
+def _has_header(source: Source) -> bool:
+    """Whether a file whose name says nothing starts like a table of comments."""
+    try:
+        rows = [cells for _, found in sheets(source) for _, cells in first_rows(found)]
+    except ArgthreadError:
+        return False
+    for i, cells in enumerate(rows[:10]):
+        names, below = {fold(cell) for cell in cells}, rows[i + 1 :]
+        is_even = 10 * sum(len(row) == len(cells) for row in below) >= 9 * len(below) > 0
+        is_plain = all(len(cell) <= 40 and not cell.startswith(" ") for cell in cells)
+        n_known = len(names & KNOWN)
+        if len(cells) > 1 and (
+            n_known >= 3 or (is_even and is_plain and (n_known or len(below) >= 5))
+        ):
+            return True
     return False
 
 
-def detect(source: Source, wanted: str | None, has_columns: bool) -> str:
-    head = source.text_head().lstrip()
-    if not head:
-        return "empty"
-    if wanted == "text" or not (source.suffix in (".json", ".jsonl") or head[0] in "[{"):
-        return "text"
-    values = json_records.sample(source, 5)
-    return "posts" if values and native.is_post(values[0]) else "threads"
+def _detect_table(source: Source, run: Run) -> str:
+    tables = sheet_tables(source, run)
+    if any(corrections.is_sheet_header(table.sample) for table in tables):
+        return "sheet"
+    return _detect_platform(tables[0], run) if len(tables) == 1 else "table"
+
+
+def _detect_platform(table: Table, run: Run) -> str:
+    if not run.columns:
+        if reddit.matches_header(list(table.sample)):
+            return "reddit"
+        for name, module in (("decidim", decidim), ("consul", consul), ("polis", polis)):
+            if module.matches(table.folded_names):
+                return name
+    return "table"
+
+
+def _detect_json(source: Source, run: Run, is_native: bool) -> str:
+    values = json_records.sample(source, SAMPLE_SIZE)
+    if not is_native and not run.columns:
+        for name, matches in _PLATFORMS.items():
+            if any(map(matches, values[:5])):
+                return name
+    objects = [value for value in values if isinstance(value, dict)]
+    if not values or any(map(_is_native_thread, values)):
+        return "threads"
+    if is_native:
+        return "posts" if any(map(native.is_post, objects)) else "threads"
+    if not run.columns and objects and all(map(_is_native_post, objects)):
+        return "posts"
+    name = _detect_platform(json_table(source, run, limit=20), run)
+    return "json" if name == "table" else name
+
+
+def _is_native_thread(value: Any) -> bool:
+    """A thread, sound or not, unless its posts use other programs' names for their fields."""
+    if isinstance(value, list):
+        return bool(value) and all(map(_is_native_post, value))
+    if not native.is_thread(value):
+        return False
+    posts = value["posts"] if isinstance(value["posts"], list) else []
+    return "version" in value or not any(map(_has_foreign_names, posts[:SAMPLE_SIZE]))
+
+
+def _is_native_post(value: Any) -> bool:
+    return native.is_post(value) and (
+        (value.keys() <= native.POST_KEYS and not isinstance(value.get("author"), dict))
+        or (bool(value.keys() & {"sentences", "meta"}) and not _has_foreign_names(value))
+    )
+
+
+def _has_foreign_names(post: Any) -> bool:
+    if not isinstance(post, dict) or "sentences" in post:
+        return False
+    names = {fold(key) for key in post.keys() - native.POST_KEYS}
+    return any(
+        field not in post and not names.isdisjoint(NAMES[field]) for field in ("text", "parent")
+    ) or any(
+        isinstance(post.get(key), list) and any(map(native.is_post, post[key]))
+        for key in ("replies", "children")
+    )

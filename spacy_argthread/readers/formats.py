@@ -26,5 +26,30 @@ FORMATS = {
     "posts": Format("native", "read_posts"),
     "text": Format("native", "read_text"),
     "empty": Format("native", "read_nothing"),
+    "table": Format("generic"),
+    "json": Format("generic"),
+    "decidim": Format("decidim", joins=True),
+    "consul": Format("consul", joins=True),
+    "polis": Format("polis"),
+    "reddit": Format("reddit", joins=True),
+    "hackernews": Format("hackernews", joins=True),
+    "discourse": Format("discourse", joins=True),
+    "github": Format("github", joins=True),
+    "mbox": Format("mail", joins=True),
+    "convokit": Format("convokit", joins=True),
+    "dat": Format("dat"),
+    "docbin": Format("docbin"),
+    "sheet": Format("corrected", "read_sheet"),
+    "brat": Format("corrected", "read_brat"),
 }
-NAMES = ("threads", "text")
+# What --format offers, and the other spellings that it takes
+NAMES = (
+    *("threads", "text", "csv", "tsv", "xlsx", "json", "decidim", "consul", "polis", "reddit"),
+    *("hackernews", "discourse", "github", "mbox", "convokit", "dat", "docbin", "sheet", "brat"),
+)
+ALIASES = {
+    **dict.fromkeys(("csv", "tsv", "xlsx", "table"), "table"),
+    **dict.fromkeys(("jsonl", "ndjson"), "json"),
+    **dict.fromkeys(("2ch", "5ch", "shitaraba"), "dat"),
+    **{"thread": "threads", "txt": "text", "hn": "hackernews", "eml": "mbox", "spacy": "docbin"},
+}

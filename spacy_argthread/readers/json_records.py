@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -22,7 +21,7 @@ _SPACE = re.compile(r"[\s\ufeff\x1a]*")
 _CHUNK = 1 << 16
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Record:
     """A top-level value, or an item of the top-level list that starts on line `list_line`."""
 
@@ -30,20 +29,22 @@ class Record:
     line: int
     place: str
     list_line: int | None = None
+    number: int = 0
 
 
 def records(source: Source, run: Run) -> Iterator[Record]:
     """A malformed line of JSONL is refused alone; in a document, it ends the reading."""
-    if _is_line_by_line(source):
-        return _read_lines(source, run)
-    return _Document(source).records()
+    found = _read_lines(source, run) if _is_line_by_line(source) else _Document(source).records()
+    for number, record in enumerate(found, 1):
+        record.number = number
+        yield record
 
 
 def sample(source: Source, size: int) -> list[Any]:
     """The first values that can be read. Errors are left for the reader to report."""
     values = []
     try:
-        for record in islice(records(source, Run(on_error=lambda error: None)), size):
+        for record in islice(records(source, Run().quiet()), size):
             values.append(record.value)
     except ArgthreadError:
         pass
@@ -51,10 +52,12 @@ def sample(source: Source, size: int) -> list[Any]:
 
 
 def _is_line_by_line(source: Source) -> bool:
-    lines = re.findall(r"[^\r\n]*", source.text_head())
-    lines = [line.strip() for line in islice(filter(str.strip, lines), 20)]
+    found = re.finditer(r"\S[^\r\n]*", source.text_head())
+    lines = [match[0].rstrip() for match in islice(found, 20)]
     if len(lines) < 2:
         return not lines or not lines[0].startswith("[")
+    if lines[0] == "[":
+        return False
     if _is_whole(lines[0]) or 2 * sum(map(_is_whole, lines)) >= len(lines):
         return True
     return source.suffix in (".jsonl", ".ndjson") and not lines[0].endswith(("{", "[", ","))
@@ -98,22 +101,21 @@ class _Document:
         self._line = 1
 
     def records(self) -> Iterator[Record]:
-        with closing(self._pieces):
-            while first := self._peek():
-                if first != "[":
-                    yield self._take(None)
-                    continue
-                list_line = self._line
-                self._advance(self._start + 1)
-                while self._peek() != "]":
-                    yield self._take(list_line)
-                    if self._peek() == ",":
-                        self._advance(self._start + 1)
-                    elif self._peek() != "]":
-                        raise self._explain(
-                            json.JSONDecodeError("Expecting ',' or ']'", self._text, self._start)
-                        )
-                self._advance(self._start + 1)
+        while first := self._peek():
+            if first != "[":
+                yield self._take(None)
+                continue
+            list_line = self._line
+            self._advance(self._start + 1)
+            while self._peek() != "]":
+                yield self._take(list_line)
+                if self._peek() == ",":
+                    self._advance(self._start + 1)
+                elif self._peek() != "]":
+                    raise self._explain(
+                        json.JSONDecodeError("Expecting ',' or ']'", self._text, self._start)
+                    )
+            self._advance(self._start + 1)
 
     def _peek(self) -> str:
         while True:

@@ -29,7 +29,7 @@ def read_threads(source: Source, run: Run) -> Iterator[Thread]:
     for record in records(source, run):
         repeats = repeats + 1 if record.line == previous_line else 1
         previous_line = record.line
-        name = f"{source.stem}:{record.line}" + (f".{repeats}" if repeats > 1 else "")
+        name = f"{source.label}:{record.line}" + (f".{repeats}" if repeats > 1 else "")
         data = {"posts": record.value} if isinstance(record.value, list) else record.value
         yield from _decode(data, record.place, name, run)
 
@@ -43,7 +43,7 @@ def read_posts(source: Source, run: Run) -> Iterator[Thread]:
 def _gather(group: Iterator[Record], source: Source, line: int, run: Run) -> Iterator[Thread]:
     posts = [record.value for record in islice(group, MAX_THREAD_POSTS)]
     posts += [None for _ in group]  # past the limit, only their number matters
-    yield from _decode({"posts": posts}, f"{source.name}:{line}", f"{source.stem}:{line}", run)
+    yield from _decode({"posts": posts}, f"{source.name}:{line}", f"{source.label}:{line}", run)
 
 
 def _decode(data: Any, place: str, default_id: str, run: Run) -> Iterator[Thread]:
@@ -61,12 +61,12 @@ def read_text(source: Source, run: Run) -> Iterator[Thread]:
             raise ThreadError(
                 f"a plain text file is one post, and the limit is {MAX_POST_CHARS:,} characters "
                 "a post",
-                thread=source.stem,
+                thread=source.label,
                 post="1",
             )
     text = "".join(pieces)
     source.check_decoded(text)
-    yield Thread([Post(text, id="1")], id=source.stem, source=source.name)
+    yield Thread([Post(text, id="1")], id=source.label, source=source.name)
 
 
 def read_nothing(source: Source, run: Run) -> Iterator[Thread]:

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import codecs
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 
 from ..errors import ArgthreadError, ThreadError, brief
 from ..thread import Thread
+from .columns import FIELDS
+from .dates import ORDERS
 from .detect import detect, is_corpus
 from .exclusion import Exclusion
-from .formats import FORMATS, NAMES
+from .formats import ALIASES, FORMATS, NAMES
 from .paths import find_sources, resolve
 from .run import Run
 from .sources import Source
+from .values import present
 
 
 class Reading:
@@ -28,6 +32,7 @@ class Reading:
         encoding: str | None = None,
         columns: Mapping[str, str] | None = None,
         exclude: Iterable[str | int] | str | os.PathLike[str] | None = None,
+        date_order: str | None = None,
         on_error: Callable[[ThreadError], object] | None = None,
     ) -> None:
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
@@ -35,7 +40,9 @@ class Reading:
         self._format = format and _check_format(format)
         self._encoding = encoding and _check_encoding(encoding)
         self._exclusion = Exclusion(() if exclude is None else exclude)
-        self._run = Run(dict(columns or {}), on_error)
+        self._run = Run(
+            _check_columns(columns or {}), on_error, date_order and _check_order(date_order)
+        )
         self._sizes: dict[Source, int] = {}
         self._batch: list[Source] = []
         self._total = self._done = 0
@@ -68,9 +75,12 @@ class Reading:
         """The files in order, except that those of a format that joins files go together."""
         plan: list[tuple[str, list[Source]]] = []
         joined: dict[str, list[Source]] = {}
-        for source in self._sources(cleanup):
+        sources = list(self._sources(cleanup))
+        stems = Counter(source.stem for source in sources)
+        for source in sources:
+            source.label = source.stem if stems[source.stem] == 1 else source.name
             with self._run.reading(source):
-                name = detect(source, self._format, bool(self._run.columns))
+                name = detect(source, self._format, self._run)
                 self._sizes[source] = source.path.stat().st_size
                 if name in joined:
                     joined[name].append(source)
@@ -106,13 +116,29 @@ class Reading:
                 encoding = vars(source).get("encoding")  # absent where none was needed
                 self.receipt.files.append(
                     {"path": source.name, "format": name, "encoding": encoding}
+                    | present(tables=source.tables)
                 )
 
 
 def _check_format(name: str) -> str:
-    if name.lower() not in NAMES:
+    if name.lower() not in (*NAMES, *ALIASES):
         raise ArgthreadError(f"unknown format {brief(name)}; choose from {', '.join(NAMES)}")
-    return name.lower()
+    return ALIASES.get(name.lower(), name.lower())
+
+
+def _check_columns(columns: Mapping[str, str]) -> dict[str, str]:
+    for field in columns:
+        if field not in FIELDS:
+            raise ArgthreadError(f"a column can hold {', '.join(FIELDS)}, not {brief(field)}")
+    if columns.get("text") == "":
+        raise ArgthreadError("the text needs a column, as in text=Comment")
+    return {field: str(name or "") for field, name in columns.items()}
+
+
+def _check_order(order: str) -> str:
+    if order.lower() not in ORDERS:
+        raise ArgthreadError(f"the date order is one of {', '.join(ORDERS)}, not {brief(order)}")
+    return order.lower()
 
 
 def _check_encoding(name: str) -> str:

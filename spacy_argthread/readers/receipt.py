@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import asdict, dataclass, field
+from pathlib import PurePath
 from typing import Any
 
-from ..errors import ThreadError
+from ..errors import ThreadError, brief
 from ..thread import Thread
 
 RECEIPT_VERSION = 1
@@ -65,6 +66,9 @@ class Receipt:
         line = f"Read {_many(self.posts, 'post')} in {_many(self.threads, 'thread')}"
         if kinds:
             line += f" from {_many(len(self.files), 'file')} ({', '.join(kinds)})"
+        texts = {t["columns"]["text"] for file in self.files for t in file.get("tables", ())}
+        if len(texts) == 1:
+            line += f", text from column {brief(texts.pop(), 40)}"
         lost = sum(refusal["posts"] or 0 for refusal in self.refused)
         details = [
             (self.deleted, f"{self.deleted:,} deleted"),
@@ -73,13 +77,18 @@ class Receipt:
             (self.declared_missing, f"{self.declared_missing:,} declared but not in the file"),
             (self.duplicates, f"{_many(self.duplicates, 'duplicate')} merged"),
             (self.excluded, f"{self.excluded:,} excluded"),
-            (self.skipped, f"{_many(len(self.skipped), 'other file')} skipped"),
+            (self.skipped, f"skipped {_some([entry['path'] for entry in self.skipped])}"),
             (
                 self.refused,
                 f"{len(self.refused):,} refused" + (f" ({_many(lost, 'post')})" if lost else ""),
             ),
         ]
         return "; ".join([line, *(text for shown, text in details if shown)]) + "."
+
+
+def _some(paths: list[str]) -> str:
+    more = f" and {len(paths) - 3:,} more" if len(paths) > 3 else ""
+    return ", ".join(PurePath(path).name for path in paths[:3]) + more
 
 
 def _many(count: int, noun: str) -> str:

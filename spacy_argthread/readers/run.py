@@ -16,9 +16,15 @@ from .sources import NotADiscussion, Source
 class Run:
     columns: Mapping[str, str] = field(default_factory=dict)
     on_error: Callable[[ThreadError], object] | None = None
+    date_order: str | None = None
     receipt: Receipt = field(default_factory=Receipt)
     share_built: float | None = None  # set by readers that take in every file before they yield
+    _is_quiet: bool = False
     _stopping: bool = False
+
+    def quiet(self) -> Run:
+        """For a first look at a file, whose problems are reported when it is read in earnest."""
+        return Run(self.columns, lambda error: None, _is_quiet=True)
 
     def refuse(self, error: ThreadError, n_posts: int | None = None) -> None:
         """Hand the error to `on_error`. If there is none, or it raises, the run ends."""
@@ -30,7 +36,10 @@ class Run:
         self._stopping = False
 
     def warn(self, message: str, source: str | None = None, thread: str | None = None) -> None:
-        warnings.warn(locate(message, source=source, thread=thread), ThreadWarning, stacklevel=2)
+        if not self._is_quiet:
+            warnings.warn(
+                locate(message, source=source, thread=thread), ThreadWarning, stacklevel=2
+            )
 
     @contextmanager
     def guard(self, place: str, n_posts: int | None = None) -> Iterator[None]:

@@ -58,6 +58,9 @@ class Source:
     given_encoding: str | None = None
     in_folder: bool = False
     container: str | None = None
+    label: str = field(default="", init=False)  # names the threads that have no id of their own
+    tables: list[dict[str, Any]] = field(default_factory=list, init=False)  # for the receipt
+    ends_with_newline: bool = field(default=True, init=False)
     position: int = field(default=0, init=False)
     skipped: bool = field(default=False, init=False)
 
@@ -82,13 +85,13 @@ class Source:
         found = chardet.detect(
             self.head(),
             max_bytes=HEAD_BYTES,
-            include_encodings=candidates,
+            include_encodings=("ascii", *candidates),
             no_match_encoding=default,
             compat_names=False,
         )["encoding"]
         if found is None:
             raise NotADiscussion("unknown format: it holds binary data, not text")
-        return found
+        return "utf-8" if found == "ascii" else found
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -116,20 +119,24 @@ class Source:
     def text_head(self) -> str:
         return self.head().decode(self.encoding, "replace").lstrip("\ufeff")
 
-    def lines(self, *, limit: int | None = None) -> Iterator[str]:
+    def is_blank(self) -> bool:
+        return not any(line.strip() for line in self.lines(limit=HEAD_BYTES, newline="\r"))
+
+    def lines(self, *, limit: int | None = None, newline: str = "") -> Iterator[str]:
         """Lines with their ends as written, in pieces of `limit` characters if that is given.
 
-        Bytes that do not decode are left in for `check_decoded`, so that they spoil one record only.
+        Bytes that do not decode are left in for `check_decoded`, so they spoil one record only.
         """
         encoding = self.encoding
         with (
             self.open() as stream,
-            io.TextIOWrapper(stream, encoding, "surrogateescape", newline="") as text,
+            io.TextIOWrapper(stream, encoding, "surrogateescape", newline=newline) as text,
         ):
             try:
                 line = text.readline(limit or MAX_RECORD_CHARS).lstrip("\ufeff")
                 while line:
                     check_record_size(len(line))
+                    self.ends_with_newline = line[-1] in "\r\n"
                     yield line
                     line = text.readline(limit or MAX_RECORD_CHARS)
             except UnicodeError as error:

@@ -1,0 +1,64 @@
+"""The usual English and Japanese names of columns."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# For each field, the likeliest name first. Case, spaces and punctuation do not count.
+_NAMES = {
+    "text": """text body comment content message comment_body comment_text comment_content
+        body_text post_text post_body post_content message_text message_body full_text text_original
+        txt utterance comments post statement opinion response feedback answer argument remarks
+        本文 コメント 意見 ご意見 御意見 内容 テキスト 投稿内容 投稿本文 発言 発言内容 意見内容
+        コメント内容 コメント本文 ご意見内容 メッセージ 自由記述 自由意見 書き込み 投稿 回答""",
+    "id": """id comment_id message_id reply_id utterance_id response_id statement_id tweet_id cid
+        tid post_id コメントID 投稿ID 発言ID 意見ID メッセージID""",
+    "number": """no number num # post_number comment_number comment_no post_no
+        番号 投稿番号 コメント番号 レス番号 発言番号 意見番号
+        通し番号 通番 連番 受付番号 整理番号""",
+    "parent": """parent_id parent parent_comment_id parent_post_id parent_message_id comment_parent
+        reply_to_id in_reply_to_id reply_to in_reply_to replies_to replying_to reply_to_comment_id
+        reply_to_post_id reply_to_message_id in_reply_to_status_id in_response_to response_to
+        parent_comment parent_post parent_no parent_number
+        親ID 親 親コメントID 親投稿ID 親番号 親コメント 親投稿 返信先ID 返信先 返信先番号
+        返信先コメントID 返信先投稿ID 返信元ID 返信元 レス先""",
+    "thread": """thread_id thread conversation_id discussion_id topic_id proposal_id debate_id
+        link_id submission_id story_id article_id video_id issue_id root_id comment_post_id post_id
+        conversation discussion thread_title topic
+        スレッドID スレッド スレッド番号 スレッド名 スレID トピックID トピック 議題ID 議題""",
+    "author": """author author_name author_username author_login user_name user_login user speaker
+        speaker_name commenter commenter_name comment_author poster posted_by submitted_by
+        created_by sender participant respondent author_display_name display_name screen_name
+        nickname handle name full_name your_name from from_name by author_id user_id speaker_id
+        participant_id respondent_id
+        投稿者 投稿者名 発言者 発言者名 ユーザー名 ユーザ名 ユーザー ユーザ 名前 お名前 氏名
+        ニックネーム ハンドルネーム 作成者 提出者 回答者 著者 投稿者ID ユーザーID ユーザID""",
+    "time": """created_at timestamp datetime created_utc created created_on created_time
+        created_date date_created creation_date creation_time posted_at posted posted_on
+        posted_date date_posted
+        post_date published_at published submitted_at submitted submitted_on submitted_date
+        date_submitted submission_date comment_date sent_at sent date time received date_received
+        投稿日時 日時 作成日時 発言日時 回答日時 受付日時 送信日時 登録日時 タイムスタンプ
+        投稿日 日付 作成日 受付日 提出日 年月日 投稿時刻 投稿時間 時刻 時間""",
+    "title": "title subject headline post_title タイトル 件名 題名",
+    "deleted": "deleted is_deleted removed is_removed deleted_at 削除 削除済み 削除フラグ",
+}
+_TEXT_HINT = re.compile(
+    r"text|body|comment|content|message|opinion|feedback|response|answer|statement|remark|suggest|"
+    r"意見|コメント|本文|内容|発言|自由記|回答|感想|要望"
+)
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    return re.sub(r"[^\w#]|_", "", unicodedata.normalize("NFKC", name[:300]).casefold())
+
+
+NAMES = {field: [fold(name) for name in names.split()] for field, names in _NAMES.items()}
+KNOWN = frozenset(name for names in NAMES.values() for name in names)
+
+
+def hints_at_text(name: str) -> bool:
+    return bool(_TEXT_HINT.search(fold(name)))
