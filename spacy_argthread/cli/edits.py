@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..errors import ArgthreadError
 from ..thread import Thread
 from .messages import say, warn
 
@@ -43,7 +44,11 @@ class Edits:
         if self.corrections is not None:
             from ..corrections.rerun import Corrections
 
-            threads = _corrected(threads, Corrections(Path(self.corrections), report=warn))
+            path = Path(self.corrections)
+            if not path.is_file():
+                problem = "is not a file" if path.exists() else "does not exist"
+                raise ArgthreadError(f"--corrections takes a CSV or XLSX sheet; {path} {problem}")
+            threads = _corrected(threads, Corrections(path, report=warn))
         if self.pseudonymize:
             from ..export.pseudonyms import pseudonymize
 

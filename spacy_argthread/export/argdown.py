@@ -13,6 +13,7 @@ from .view import Place, Unit, argument_maps, describe_models, model_of
 
 # Deeper statements go on in a block of their own, since Argdown's parser recurses.
 _MAX_INDENT = 6
+_FRONT_MATTER = "===\nmodel:\n  removeTagsFromText: true\n===\n\n"
 _ARROWS = {"support": "<+", "attack": "<-"}
 # A dot or colon is markup only in a shortcode such as :smile:, and a slash only in a comment.
 _MARKUP = re.compile(r"[\\@#*_\[\]<>{}=]|[.:](?=\S)|(?<=/)/|-(?=-)")
@@ -20,9 +21,10 @@ _ENDS_DATA = re.compile("[{}\ufffe\uffff]")
 
 
 def write_argdown(threads: Iterable[Thread], stream: IO[str]) -> None:
-    stream.write("===\nmodel:\n  removeTagsFromText: true\n===\n\n")
     n_statements = 0
     for number, (thread, units) in enumerate(argument_maps(threads, "Argdown"), 1):
+        if number == 1:
+            stream.write(_FRONT_MATTER)
         titles = {unit.place: f"[S{i}]" for i, unit in enumerate(units, n_statements + 1)}
         n_statements += len(units)
         heading = _escape(f"Thread {thread.id or number}")

@@ -19,7 +19,7 @@ _OWN_NAME = re.compile(
 # A bare "name" outside a post may be that of a forum or a topic.
 _ANY_NAME = re.compile(
     rf"(?:.* )?(?:(?:{_WRITER}|{_OTHER})s?(?: (?:{_NAME}))?|usernames?|mentions|\w+ed by)"
-    r"|from|to|cc"
+    r"|from|to|cc|user group name"
 )
 _CONTACT = re.compile(
     r"(?:.* )?(?:e ?mail|mail|phone|telephone|tel|ip|address|avatar|gravatar|trip ?code)"

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from spacy_argthread import Post, Thread, ThreadError, ThreadWarning
+from spacy_argthread import Post, Thread, ThreadError, ThreadWarning, read
 from spacy_argthread.cli.outputs import Outputs
 from spacy_argthread.corrections import is_brat, is_sheet_header, read_brat, read_sheet
 
@@ -37,7 +37,7 @@ def test_any_text_comes_back(tmp_path_factory, name, thread):
 
 @pytest.mark.parametrize("name", ["sheet_v1.csv", "sheet_v1.xlsx", "brat_v1"])
 def test_version_1_keeps_opening(name):
-    [thread] = (read_brat if is_brat(FIXTURES / name) else read_sheet)(FIXTURES / name)
+    [thread] = read(FIXTURES / name)
     assert labels(thread) == labels(road()) | CHANGED
     assert [(p.id, p.parent, p.author, p.text, p.meta) for p in thread.posts] == [
         (p.id, p.parent, p.author, p.text, p.meta) for p in road().posts

@@ -251,6 +251,14 @@ def test_an_unusable_sheet_is_refused_before_any_thread_is_read(sheet, old, new,
         Edits(path).apply(iter(pytest.fail, None))
 
 
+@pytest.mark.parametrize(
+    ("name", "message"), [("absent.csv", "does not exist"), (".", "not a file")]
+)
+def test_the_sheet_must_be_a_file(tmp_path, name, message):
+    with pytest.raises(ArgthreadError, match=message):
+        Edits(tmp_path / name).apply([])
+
+
 CELLS = st.fixed_dictionaries(
     {},
     optional={

@@ -59,6 +59,7 @@ def test_names_in_meta():
         "liked_by": ["otter_1", "tern"],
         "tally": {"otter_1": 2},
         "url": "https://example.org/otter_1/3",
+        "user_group/name": "Vole Club",
         "district_name": "North",
         "author_association": "MEMBER",
         "votes": 3,
@@ -74,6 +75,7 @@ def test_names_in_meta():
         "reply_to_user": {"name": "person_2", "avatar_url": "[removed]"},
         "liked_by": ["person_1", "person_3"],
         "tally": {"person_1": 2},
+        "user_group/name": "person_4",
         "url": "https://example.org/person_1/3",
     }
 
