@@ -1,0 +1,41 @@
+"""Threads as the Docs and arrays that the models read."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..doc import make_labelled_doc
+from ..errors import ArgthreadError
+from ..thread import Thread
+from ..training.corpus import _label_once
+from ..training.folds import split
+
+
+@cache
+def blank(lang: str) -> Language:
+    try:
+        return spacy.blank(lang)
+    except ImportError as error:
+        raise ArgthreadError(f"cannot tokenize the language {lang!r}: {error}") from error
+
+
+def training_examples(threads: list[Thread], lang: str) -> list[Example]:
+    """A post that occurs in several threads has its labels in the first of them only."""
+    docs = (make_labelled_doc(blank(lang), thread) for thread in _label_once(threads))
+    return [Example(doc, doc) for doc in docs]  # the components read references alone
+
+
+def unlabelled_docs(threads: list[Thread], lang: str) -> list[Doc]:
+    """Docs with the threads' sentences and nothing of their labels."""
+    return [make_labelled_doc(blank(lang), thread.without_labels()) for thread in threads]
+
+
+def inner_split(threads: list[Thread]) -> tuple[list[Thread], list[Thread]]:
+    """Hold out a fifth of the opening posts, whatever folds the threads came with."""
+    return split([replace(thread, meta={**thread.meta, "fold": None}) for thread in threads], 0)
