@@ -106,10 +106,12 @@ def _find_text(table: Table, free: dict[str, list[Any]]) -> tuple[list[str], boo
     hinted = [name for name in prose if hints_at_text(name)]
     if len(likely) > 1 and table.are_alternatives(likely):
         return likely, True
+    blank = [name for name, values in free.items() if not values and hints_at_text(name)]
     others = [name for name in worded if not _is_other(name)]
     fallback = (
         [name for name in others if hints_at_text(name)]
         or named
+        or blank
         or (others if len(others) == 1 else [])
     )
     found = likely or hinted or prose or fallback

@@ -21,4 +21,6 @@ def read_sheet(source: Source, run: Run) -> Iterator[Thread]:
 
 
 def read_brat(source: Source, run: Run) -> Iterator[Thread]:
+    if not corrections.is_brat(source.path):
+        raise ArgthreadError("is not a brat .ann file, or a folder of them")
     return corrections.read_brat(source.path, on_error=run.refuse)

@@ -81,7 +81,7 @@ def _draft(number: int, fields: list[str], place: str, thread: str, is_numbered:
         place,
         thread,
         str(number),
-        paragraphs(title, body),
+        paragraphs(title, _ANCHOR.sub(_usual_anchor, body)),
         str(anchors[0]) if anchors else None,
         time=date
         and to_time(
@@ -111,6 +111,11 @@ def _plain(field: str) -> str:
             for line in lines
         )
     )
+
+
+def _usual_anchor(match: re.Match[str]) -> str:
+    """Write `>12` and `>> 12` as `>>12`, or their lines would pass for quotes."""
+    return match[0] if re.match(r"[>＞]{2}\d", match[0]) else f">>{match[1] or match[2]}"
 
 
 def _anchors(body: str, own: int) -> list[int]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import corrections
-from ..errors import ArgthreadError
+from ..errors import ArgthreadError, brief
 from . import (
     consul,
     convokit,
@@ -165,6 +165,10 @@ def _detect_json(source: Source, run: Run, is_native: bool) -> str:
             if any(map(matches, values[:5])):
                 return name
     objects = [value for value in values if isinstance(value, dict)]
+    if source.in_folder and objects and all(type(o.get("posts")) is int for o in objects):
+        raise NotADiscussion("it counts posts and holds none")
+    if len(values) == len(objects) == 1 and _is_error_reply(objects[0]):
+        raise NotADiscussion(f"holds a server's error and no posts: {brief(objects[0])}")
     if not values or any(map(_is_native_thread, values)):
         return "threads"
     if is_native:
@@ -173,6 +177,11 @@ def _detect_json(source: Source, run: Run, is_native: bool) -> str:
         return "posts"
     name = _detect_platform(json_table(source, run, limit=20), run)
     return "json" if name == "table" else name
+
+
+def _is_error_reply(value: dict[str, Any]) -> bool:
+    signs = {"error", "errors", "error_type", "documentation_url"}
+    return bool(value.keys() & signs) and value.keys() <= signs | {"message", "status", "reason"}
 
 
 def _is_native_thread(value: Any) -> bool:
@@ -186,9 +195,16 @@ def _is_native_thread(value: Any) -> bool:
 
 
 def _is_native_post(value: Any) -> bool:
-    return native.is_post(value) and (
-        (value.keys() <= native.POST_KEYS and not isinstance(value.get("author"), dict))
-        or (bool(value.keys() & {"sentences", "meta"}) and not _has_foreign_names(value))
+    is_by_column = isinstance(value, dict) and all(
+        isinstance(v, dict | list) for v in value.values()
+    )
+    return (
+        native.is_post(value)
+        and not is_by_column
+        and (
+            (value.keys() <= native.POST_KEYS and not isinstance(value.get("author"), dict))
+            or (bool(value.keys() & {"sentences", "meta"}) and not _has_foreign_names(value))
+        )
     )
 
 

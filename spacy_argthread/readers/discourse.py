@@ -86,8 +86,8 @@ def _draft(post: dict[str, Any], topic: dict[str, Any], place: str, default_thre
             reply_to_post_number=to_int(post.get("reply_to_post_number")),
             quotes=quotes,
             likes=next(iter(likes), None),
-            notice=post.get("post_type") in _NOTICE_TYPES,
-            whisper=post.get("post_type") == _WHISPER_TYPE,
+            notice=to_int(post.get("post_type")) in _NOTICE_TYPES,
+            whisper=to_int(post.get("post_type")) == _WHISPER_TYPE,
             deleted=any(post.get(key) for key in ("user_deleted", "deleted_at", "hidden")),
         )
         | pick(post, "action_code", "hidden"),

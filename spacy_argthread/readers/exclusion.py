@@ -31,7 +31,7 @@ class Exclusion:
 
         A listed post that has replies leaves an empty placeholder, so they keep their place.
         """
-        listed = {post.id for post in thread.posts if self._lists(thread, post)}
+        listed = {post.id for post in thread.posts if self._entries and self._lists(thread, post)}
         if not listed:
             return thread, 0
         needed = set()

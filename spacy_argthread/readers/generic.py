@@ -70,6 +70,7 @@ class _Rows:
         )
         self._dates = DateColumn(run.date_order)
         self._part, self._n_posts, self._n_chars = 1, 0, 0
+        self._empty, self._n_empty = "", 0  # the first place with no text, and how many there are
 
     def threads(self, table: Table) -> Iterator[Thread]:
         drafts = self._drafts(table)
@@ -77,6 +78,12 @@ class _Rows:
             yield from gathering.build(self._run, self._arrange, invent_parents=False)
         if problem := self._dates.problem():
             self._run.warn(problem, self._source.name)
+        if self._empty:
+            more = f" (and {self._n_empty - 1:,} more like it)" if self._n_empty > 1 else ""
+            self._run.warn(
+                f"{brief(self._texts[0])} is empty, so the post has no text{more}",
+                self._empty,
+            )
         if self._part > 1:
             self._run.warn(
                 f"these comments are past the limits on one thread, so they are split into "
@@ -111,12 +118,14 @@ class _Rows:
             if (
                 name not in self._used
                 and cell not in (None, "")
-                and cell == cell
+                and str(cell) not in ("nan", "inf", "-inf")
                 and not (name == "meta" and isinstance(cell, dict))
             ):
                 meta[name] = cell
         if is_true(value.get("deleted")) or text in DELETED_TEXTS:
             meta["deleted"] = True
+        elif not text:
+            self._empty, self._n_empty = self._empty or item.place, self._n_empty + 1
         author = value.get("author")
         thread = to_id(value.get("thread"), "thread") or item.thread
         parent = item.above.id if item.above else to_id(value.get("parent"), "parent")

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
+from ..errors import ThreadError
 from ..thread import Thread
 from .dates import to_time
 from .drafts import Draft
@@ -72,6 +73,8 @@ def _collect(source: Source, run: Run) -> Iterator[Draft]:
     for record in records(source, run):
         nodes = list(_walk(record.value))
         thread = next(filter(None, (_address(node) for node, _ in nodes)), source.label)
+        if not any(node.keys() & {"title", "body", "body_html", "event"} for node, _ in nodes):
+            run.refuse(ThreadError("not a GitHub issue, comment or event", record.place))
         for node, above in nodes:
             is_opener = "title" in node and "event" not in node
             if not (is_opener or "body" in node or "body_html" in node):

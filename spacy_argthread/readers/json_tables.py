@@ -173,7 +173,7 @@ def _as_rows(value: dict[str, Any], text_names: frozenset[str]) -> list[Any] | N
 
 def _flatten(record: dict[str, Any], prefix: str = "", depth: int = 0) -> dict[str, Any]:
     """`{"user": {"name": ...}}` gives the column `user.name`."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict) and depth < 3 and prefix + key != "meta":
             flat |= _flatten(value, f"{prefix}{key}.", depth + 1)

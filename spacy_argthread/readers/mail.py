@@ -60,6 +60,8 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
     def collect(source: Source, run: Run) -> Iterator[Draft]:
         for (line, data), envelope in zip(_messages(source), envelopes[source], strict=False):
             with run.guard(place := f"{source.name}:{line}", 1):
+                if not _HEADER.match(data.lstrip()):
+                    raise ThreadError("this is not a mail message: it has no headers")
                 yield _draft(envelope, _body(data, source.given_encoding, place, run), place)
 
     return join(sources, run, collect)
@@ -83,7 +85,8 @@ class _Envelope:
 
 def _messages(source: Source) -> Iterator[tuple[int, bytes]]:
     """Each message and its first line. A line of prose that starts with "From " splits nothing."""
-    start, lines, size, held = 1, [], 0, b""
+    lines: list[bytes] = []
+    start, size, held = 1, 0, b""
     with source.open() as stream:
         for number, line in enumerate(iter(lambda: stream.readline(MAX_RECORD_CHARS), b""), 1):
             if held and _HEADER.match(line):
@@ -108,7 +111,7 @@ def _decode(data: bytes, declared: str | None) -> str:
 
 
 def _detect(data: bytes) -> str:
-    candidates = ("ascii", "utf-8", "iso2022_jp_ext", *JAPANESE, "cp1252")
+    candidates = ("ascii", "utf-8", "iso2022_jp_2", "iso2022_jp_ext", *JAPANESE, "cp1252")
     found = chardet.detect(data, include_encodings=candidates, compat_names=False)
     return found["encoding"] or "utf-8"
 
@@ -236,7 +239,7 @@ def _part_text(part: Message, encoding: str | None) -> str:
         data if isinstance(data, bytes) else b"",
         encoding if declared in (None, "us-ascii") else declared,
     )
-    text = re.sub(r"\r+\n|\r", "\n", text)
+    text = re.sub(r"\r\r?\n|\r", "\n", text)
     if part.get_content_subtype() == "html":
         return html_to_text(text)
     if str(part.get_param("format")).lower() == "flowed":

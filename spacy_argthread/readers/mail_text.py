@@ -87,7 +87,7 @@ def _split(line: str) -> Line:
     marks = _QUOTE_MARKS.match(line)
     depth = len(marks[0].replace(" ", "")) if marks else 0
     words = line[marks.end() if marks else 0 :].replace("\xa0", " ")
-    return depth, words if words == "-- " else words.rstrip()
+    return depth, "-- " if re.fullmatch("-- +", words) else words.rstrip()
 
 
 def _without_signatures(lines: list[Line]) -> list[Line]:
@@ -138,7 +138,8 @@ def _unwrap(lines: list[Line]) -> list[Line]:
     for depth, words in lines:
         if joined and joined[-1][0] == depth and not in_code and _goes_on(previous, words):
             is_wide = _is_wide(previous[-1]) or _is_wide(words.lstrip()[0])
-            joined[-1][1].append(("" if is_wide else " ") + words.lstrip())
+            is_address = len(previous) >= 70 and " " not in previous + words and "://" in previous
+            joined[-1][1].append(("" if is_wide or is_address else " ") + words.lstrip())
         else:
             joined.append((depth, [words]))
         in_code ^= words.startswith("```")

@@ -8,10 +8,13 @@ from collections.abc import Callable
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ..errors import ThreadError
 from ..thread import MAX_POST_CHARS
 from .values import to_text
 
-_MAX_HTML_CHARS = 10 * MAX_POST_CHARS  # longer input is left as it is, for the limit to refuse
+MAX_TAGS = 50_000
+
+_MAX_BRACKETS = 5000  # the Markdown parser crawls over more
 _MAX_PREFIX = 40
 
 _HIDDEN = {"script", "style", "head", "svg", "template", "noscript"}
@@ -34,7 +37,8 @@ _PARSERS = {
 
 def markdown_to_text(source: str, *, html: bool = False) -> str:
     """With `html`, tags that a forum would render count as markup; `Vec<T>` is always text."""
-    if len(source) > 2 * MAX_POST_CHARS or not _MARKDOWN_SIGN.search(source):
+    is_absurd = len(source) > 2 * MAX_POST_CHARS or source.count("[") > _MAX_BRACKETS
+    if is_absurd or not _MARKDOWN_SIGN.search(source):
         return re.sub(r"\n{3,}", "\n\n", to_text(source))
     parser = _PARSERS[html]
     tokens = parser.parse(source)
@@ -49,8 +53,8 @@ def escape_unknown_tags(html: str) -> str:
 
 def html_to_text(html: str, prepare: Callable[[LexborHTMLParser], None] | None = None) -> str:
     """`prepare` may edit the parsed page first."""
-    if len(html) > _MAX_HTML_CHARS:
-        return html
+    if html.count("<") > MAX_TAGS:
+        raise ThreadError(f"a post has more HTML tags than the limit of {MAX_TAGS:,}")
     page = LexborHTMLParser(html.encode("utf-8", "replace").decode())
     if prepare:
         prepare(page)

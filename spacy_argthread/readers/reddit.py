@@ -64,8 +64,9 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
 
 
 def clean(text: str) -> str:
-    """Reddit escapes three characters on top of its Markdown, and has its own spoiler marks."""
+    """On top of Markdown, Reddit escapes three characters and marks spoilers and small print."""
     text = re.sub(r">!([^\n]{1,2000}?)!<", r"\1", _unescape(text))
+    text = re.sub(r"(?<![^\s\[])\^+(?:\(([^()\n]{0,500})\)|(?=[\w|\[]))", r"\1", text)
     return markdown_to_text(text)
 
 
@@ -121,9 +122,8 @@ def _draft(record: dict[str, Any], place: str, thread: str | None) -> Draft:
     )
     if is_comment:
         parent = to_id(record.get("parent_id")) or ""
-        draft.thread = (
-            _bare(record.get("link_id") or (parent.startswith("t3_") and parent)) or thread
-        )
+        link = record.get("link_id") or (parent if parent.startswith("t3_") else None)
+        draft.thread = _bare(link) or thread
         draft.parent = _bare(parent) or draft.thread
         if draft.parent == id:  # the oldest dumps make a top-level comment its own parent
             draft.parent = draft.thread

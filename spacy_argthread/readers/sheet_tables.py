@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from ..errors import ArgthreadError, ThreadError
+from ..errors import ArgthreadError, ThreadError, brief
 from .column_names import KNOWN, NAMES, fold, hints_at_text
 from .run import Run
 from .sources import Source
@@ -16,6 +16,7 @@ from .table import SAMPLE_SIZE, Item, Table
 from .tables import Row, sheets
 
 _MAX_TITLE_ROWS = 30
+_TOTALS = ("total", "totals", "sum", "合計", "計", "総計")
 _DATA = re.compile(r"\s*-?\d[\d.,:/TZ+ -]*")
 
 
@@ -75,25 +76,21 @@ def _find_header(rows: list[list[str]], wanted: set[str]) -> int | None:
     if merit(best) >= 3 or (merit(best) and above_is_title):
         return best
     first = next((i for i in full if len(top[i]) >= width), full[0])
-    return first if merit(first) or _could_be_header(top[first]) else None
+    return first if merit(first) or _could_be_header(top[first], top[first + 1 :]) else None
 
 
-def _could_be_header(cells: list[str]) -> bool:
-    """Survey questions are headers; numbers, dates and statements are data."""
+def _could_be_header(cells: list[str], below: list[list[str]]) -> bool:
+    """Labels and survey questions are headers; numbers, dates and statements are data."""
+    if any(map(_is_prompt, cells)):
+        return True
+    longest = max(cells, key=len)
+    if any(map(_DATA.fullmatch, cells)) or longest.endswith((".", "!", "。", "！")):
+        return False
     if len(cells) > 1:
-        return (
-            not any(_DATA.fullmatch(cell) for cell in cells)
-            and not all(
-                cell.endswith((".", "!", "。", "！"))
-                for cell in cells
-                if len(cell) == max(map(len, cells))
-            )
-        ) or any(map(_is_prompt, cells))
-    cell = cells[0]
-    return _is_prompt(cell) or (
-        not cell.endswith((".", "!", "。", "！"))
-        and len(cell) <= 40
-        and (hints_at_text(cell) or bool(re.fullmatch(r"Q\d+|\w+_\w+", cell)))
+        return True
+    is_label = len(longest) <= (40 if longest.isascii() else 15) and longest.count(" ") < 3
+    return is_label and (
+        hints_at_text(longest) or all(len(row[0]) > 2 * len(longest) for row in below[:5])
     )
 
 
@@ -114,35 +111,40 @@ def _names(header: list[str], width: int) -> list[str]:
     return list(names)
 
 
+def _is_furniture(cells: list[str]) -> bool:
+    """A row of totals, or of dashes only."""
+    first, *rest = (cell.strip() for cell in cells if cell.strip())
+    if fold(first[:20]) in _TOTALS:
+        return bool(rest) and all(_DATA.fullmatch(cell) for cell in rest)
+    return not "".join([first, *rest]).strip("-=`")
+
+
 def _items(
     source: Source, index: int, header: list[str], names: list[str], start: int, run: Run
 ) -> Iterator[Item]:
-    n_short, n_long, last = 0, 0, None
+    has_short_rows = has_long_rows = False
     for sheet, rows in islice(sheets(source), index, index + 1):
         for line, cells in islice(rows, start, None):
-            if (
-                cells
-                and header
-                and [cells[0].lstrip("\ufeff"), *cells[1:]] == header
-                and len(cells) > 1
-            ):
-                continue  # files that were joined end to end
             place = (
                 f"{source.name}:{line}" if sheet is None else f"{source.name}, {sheet} row {line}"
             )
-            if sheet is None and header:
-                last = (place, len(cells))
-                n_short += len(cells) < len(header)
-                if any(map(str.strip, cells[len(header) :])) and (n_long := n_long + 1) == 1:
-                    run.warn(
-                        f"this row has {len(cells)} cells and the header has {len(header)}; the "
-                        "others go to meta. Is a cell with a separator in it not quoted?",
-                        place,
-                    )
+            if len(cells) > 1 and [cells[0].lstrip("\ufeff"), *cells[1:]] == header:
+                continue  # files that were joined end to end
+            if len(names) > 1 and _is_furniture(cells):
+                run.warn(f"the row {brief(cells, 50)} is not read as a post", place)
+                continue
+            sizes = f"this row has {len(cells)} cells and the header has {len(header)}"
+            if sheet is None and len(cells) < len(header):
+                if not (has_short_rows or source.ends_with_newline):
+                    raise ThreadError(f"{sizes}: the file seems truncated", place)
+                has_short_rows = True
+            if (
+                sheet is None
+                and header
+                and not has_long_rows
+                and "".join(cells[len(header) :]).strip()
+            ):
+                has_long_rows = True
+                run.warn(f"{sizes}, so the rest goes to meta. Is a separator not quoted?", place)
             named = names if len(cells) <= len(names) else _names(header, len(cells))
             yield Item(dict(zip(named, cells, strict=False)), place)
-    if last and n_short == 1 and last[1] < len(header) and not source.ends_with_newline:
-        raise ThreadError(
-            f"the last row has only {last[1]} of {len(header)} cells: the file seems truncated",
-            last[0],
-        )

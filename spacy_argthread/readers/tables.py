@@ -16,11 +16,13 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ArgthreadError, ThreadError
+from .column_names import KNOWN, fold
 from .sources import MAX_RECORD_CHARS, NotADiscussion, Source, check_expansion
 
 Row = tuple[int, list[str]]  # the line or row number, and the cells
 
 _SEPARATORS = ",;\t|"
+_ONE_COLUMN = "\x1f"  # in a list of comments, commas are often left unquoted
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _XML_ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff])_")
 
@@ -48,7 +50,7 @@ def _delimited_rows(source: Source) -> Iterator[Row]:
     head = source.text_head()
     hint = _SEPARATOR_HINT.match(head)
     separator = hint[1] if hint else _find_separator(head, source.suffix)
-    quoting = csv.QUOTE_NONE if _is_unquoted(head, separator) else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_NONE if _is_unquoted(head, separator) else csv.QUOTE_MINIMAL
     ended = False
 
     def end() -> Iterator[str]:
@@ -56,7 +58,13 @@ def _delimited_rows(source: Source) -> Iterator[Row]:
         ended = True
         yield from ()
 
-    reader = csv.reader(chain(source.lines(), end()), delimiter=separator, quoting=quoting)
+    is_spaced = bool(re.match(r"[^,\r\n]+(, [^,\r\n]+)+[\r\n]", head))
+    reader = csv.reader(
+        chain(source.lines(), end()),
+        delimiter=separator,
+        quoting=quoting,
+        skipinitialspace=is_spaced,
+    )
     line = 1
     try:
         for cells in reader:
@@ -74,20 +82,25 @@ def _delimited_rows(source: Source) -> Iterator[Row]:
 
 
 def _find_separator(head: str, suffix: str) -> str:
-    """The separator that gives most rows the same number of cells, and the most cells."""
+    """The separator that sets known column names apart, or gives most rows one number of cells."""
 
-    def merit(separator: str) -> tuple[float, int]:
+    def merit(separator: str) -> tuple[int, float, int]:
         reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator)
-        widths = [len(row) for row in islice(filter(any, reader), 200)]
-        width, count = max(
-            Counter(widths).items(), key=lambda item: (item[0] > 1, item[1]), default=(1, 0)
-        )
-        fits = count + sum(1 < other < width for other in widths) / 2
-        return (round(fits / len(widths), 1), width) if width > 1 else (0, 0)
+        rows = list(islice(filter(any, reader), 200))
+        split = [row for row in rows if len(row) > 1]
+        if not split:
+            return 0, 0, 0
+        ((width, count),) = Counter(map(len, split)).most_common(1)
+        evenness = (count + sum(len(row) < width for row in split) / 2) / len(rows)
+        labels = [row for row in split[:30] if not row[-1].endswith((".", "!"))]
+        n_known = max((len(KNOWN.intersection(map(fold, row))) for row in labels), default=0)
+        is_prose = 5 * sum(row[1].startswith(" ") for row in split) >= 4 * len(split)
+        if n_known < 2 and (evenness < 0.5 or is_prose) and not (n_known and len(rows[0]) > 1):
+            return 0, 0, 0
+        return min(n_known, 2), round(evenness, 1), width
 
-    usual = "\t" if suffix in (".tsv", ".tab") else ","
-    best = max(usual + _SEPARATORS, key=merit)
-    return best if merit(best)[0] >= 0.3 else usual
+    best = max(("\t" if suffix in (".tsv", ".tab") else ",") + _SEPARATORS, key=merit)
+    return best if any(merit(best)) else _ONE_COLUMN
 
 
 def _is_unquoted(head: str, separator: str) -> bool:

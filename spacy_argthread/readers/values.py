@@ -58,7 +58,7 @@ def to_text(value: Any) -> str:
         return ""
     if not isinstance(value, str):
         raise ThreadError(f"text must be a string, not {describe(value)}")
-    return re.sub(r"\r+\n|\r", "\n", value).strip()
+    return re.sub(r"\r\r?\n|\r", "\n", value.replace("\0", "")).strip()
 
 
 def paragraphs(*parts: str) -> str:

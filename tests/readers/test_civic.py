@@ -1,0 +1,95 @@
+URL = "https://town.example/processes/p/f/1/proposals/7"
+DECIDIM = f"""id;created_at;body;locale;author/id;author/name;alignment;depth;commentable_id;\
+commentable_type;root_commentable_url
+7;2024-05-01 09:00:00 UTC;"Yes, a < b.
+<a href=""https://a.example"">Proof</a>";en;5;resident_1;1;0;7;Decidim::Proposals::Proposal;{URL}
+8;2024-05-01 12:00:00 +0200;gid://town/Decidim::User/5, no. gid://town/Decidim::Hashtag/3/roads;\
+en;6;resident_2;-1;1;7;Decidim::Comments::Comment;{URL}
+9;2024-05-02 09:00:00 UTC;"";en;6;resident_2;0;1;2;Decidim::Comments::Comment;{URL}
+"""
+
+
+def test_decidim(write, load):
+    result = load(write("comments.csv", DECIDIM))
+    assert (result.formats, result.threads[0].id) == ({"decidim"}, URL)
+    root = "proposals-7"
+    assert result.tree == [(root, None), ("7", root), ("8", "7"), ("2", root), ("9", "2")]
+    assert [p.id for p in result.posts if p.meta.get("placeholder")] == [root, "2"]
+    assert result.by_id["7"].text == "Yes, a < b.\nProof (https://a.example)"
+    reply = result.by_id["8"]
+    assert (reply.text, reply.time) == ("@resident_1, no. #roads", "2024-05-01T10:00:00Z")
+    assert reply.meta["alignment"] == -1
+    assert (result.receipt.posts, result.receipt.orphaned, result.receipt.deleted) == (3, 2, 1)
+
+
+def test_decidim_proposals_open_their_threads(write, load):
+    proposals = (
+        "id;component/id;title/ca;title/en;body/ca;body/en;comments;url\n"
+        f"7;1;;Road;;<p>Close it.</p><p>Now.</p>;5;{URL}?locale=en\n"
+    )
+    result = load(write("comments.csv", DECIDIM), write("proposals.csv", proposals))
+    assert (len(result.threads), result.texts[0]) == (1, "Road\n\nClose it.\n\nNow.")
+    assert result.receipt.declared_missing == 2
+
+
+def test_decidim_json(write, load):
+    comment = {
+        **{"id": 1, "body": {"es": "Sí.", "machine_translations": {"en": "Yes."}}},
+        **{"author": {"id": 5, "name": "resident_1"}, "commentable_id": 7},
+        **{"commentable_type": "Decidim::Debates::Debate", "root_commentable_url": URL},
+    }
+    post = load(write("a.json", [comment])).by_id["1"]
+    assert (post.text, post.author, post.parent) == ("Sí.", "resident_1", "proposals-7")
+
+
+def test_consul_dump_in_two_files(write, load):
+    comments = write(
+        "comments.csv",
+        ",id,parentId,proposalId,userId,date,time,text,numVotes\n"
+        "0,7,-1,7,11,2015-09-15,0 days 10:50:19,Yes.,1\n"
+        "1,8,7,7,12,2015-09-15,0 days 11:07:10,No.,0\n"
+        "2,9,-1,3,12,2015-09-16,0 days 11:07:10,Maybe.,0\n",
+    )
+    proposals = write(
+        "proposals.csv",
+        ",id,title,userId,date,summary,text,numComments,numSupports\n"
+        "0,7,Road,10,2015-09-14,Close it.,It is unsafe.,3,60\n",
+    )
+    result = load(comments, proposals)
+    assert result.tree == [
+        *[("proposal-7", None), ("7", "proposal-7"), ("8", "7")],
+        *[("proposal-3", None), ("9", "proposal-3")],
+    ]
+    assert result.texts[0] == "Road\n\nClose it.\n\nIt is unsafe."
+    assert (result.by_id["7"].time, result.by_id["7"].meta) == (
+        "2015-09-15T10:50:19Z",
+        {"numVotes": 1},
+    )
+    assert (result.receipt.posts, result.receipt.declared_missing) == (4, 1)
+
+
+def test_consul_open_data(write, load):
+    text = (
+        "id;commentable_id;commentable_type;body;created_at;cached_votes_total;ancestry\n"
+        "1;4;Debate;Yes.;15/09/2015 10;2;\n2;4;Debate;No.;16/09/2015 11;0;1\n"
+        "3;4;Debate;Why?;01/10/2015 12;0;1/2\n"
+    )
+    result = load(write("comments.csv", text))
+    assert result.tree[1:] == [("1", "debate-4"), ("2", "1"), ("3", "2")]
+    assert result.by_id["3"].time == "2015-10-01T12:00:00Z"
+
+
+def test_polis_export_folder(write, load, tmp_path):
+    write(
+        "comments.csv",
+        "timestamp,datetime,comment-id,author-id,agrees,disagrees,moderated,comment-body\n"
+        "1403067224363,Wed Jun 18 11:53:44 WIB 2014,0,0,38,18,-1,Raise it.\n",
+    )
+    write(
+        "summary.csv", "topic,Wages\nconversation-description,How do you think it will go here?\n"
+    )
+    result = load(tmp_path)
+    (post,) = result.posts
+    assert (post.id, post.author, post.time) == ("0", "0", "2014-06-18T04:53:44Z")
+    assert post.meta == {"agrees": 38, "disagrees": 18, "moderated": -1}
+    assert (result.formats, result.errors) == ({"polis"}, [])
