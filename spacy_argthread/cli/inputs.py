@@ -34,7 +34,7 @@ class Inputs:
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="PATH...",
+            metavar="PATH",
             help="Files or folders, compressed or not. With - or no path, stdin is read.",
             show_default=False,
         ),

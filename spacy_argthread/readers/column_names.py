@@ -14,7 +14,9 @@ _NAMES = {
         本文 コメント 意見 ご意見 御意見 内容 テキスト 投稿内容 投稿本文 発言 発言内容 意見内容
         コメント内容 コメント本文 ご意見内容 メッセージ 自由記述 自由意見 書き込み 投稿 回答""",
     "id": """id comment_id message_id reply_id utterance_id response_id statement_id tweet_id cid
-        tid post_id コメントID 投稿ID 発言ID 意見ID メッセージID""",
+        tid コメントID 投稿ID 発言ID 意見ID メッセージID""",
+    # Where these repeat, they name what is commented on.
+    "id or thread": "post_id submission_id",
     "number": """no number num # post_number comment_number comment_no post_no
         番号 投稿番号 コメント番号 レス番号 発言番号 意見番号
         通し番号 通番 連番 受付番号 整理番号""",
@@ -26,8 +28,10 @@ _NAMES = {
         返信先コメントID 返信先投稿ID 返信元ID 返信元 レス先""",
     "thread": """thread_id thread conversation_id discussion_id topic_id proposal_id debate_id
         link_id submission_id story_id article_id video_id issue_id root_id comment_post_id post_id
-        conversation discussion thread_title topic
-        スレッドID スレッド スレッド番号 スレッド名 スレID トピックID トピック 議題ID 議題""",
+        conversation thread_title
+        スレッドID スレッド スレッド番号 スレッド名 スレID トピックID 議題ID""",
+    # Among flat comments, these are mere categories.
+    "topic": "topic discussion トピック 議題",
     "author": """author author_name author_username author_login user_name user_login user speaker
         speaker_name commenter commenter_name comment_author poster posted_by submitted_by
         created_by sender participant respondent author_display_name display_name screen_name

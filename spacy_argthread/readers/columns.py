@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,7 +35,7 @@ def choose_columns(table: Table, given: Mapping[str, str]) -> Columns:
     texts, is_named = ([names["text"]], True) if "text" in names else _find_text(table, free)
     names["text"] = texts[0]
 
-    def claim(field: str, kind: str, fits: Any = None) -> None:
+    def claim(field: str, kind: str, fits: Callable[[list[Any]], object] | None = None) -> None:
         if field in names or field in given:
             return
         taken = {*names.values(), *texts}
@@ -47,12 +47,12 @@ def choose_columns(table: Table, given: Mapping[str, str]) -> Columns:
 
     claim("parent", "parent")
     has_parents = "parent" in names
-    # A lone post_id that repeats names the post that is commented on.
-    if any(fold(name) in NAMES["id"][:-1] for name in free) or has_parents:
-        claim("id", "id")
-    claim("id", "id", _is_unique)
+    claim("id", "id")
+    claim("id", "id or thread", None if has_parents else _is_unique)
     claim("id", "number", None if has_parents else _is_unique)
     claim("thread", "thread")
+    if has_parents:
+        claim("thread", "topic")
     claim("author", "author")
     claim("time", "time", _has_dates)
     claim("time", "time")

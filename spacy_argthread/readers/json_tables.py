@@ -75,35 +75,32 @@ def _walk(root: Any, record: Record, text_names: frozenset[str], run: Run) -> It
             nested = [k for k, v in value.items() if _leads_to_text(v, text_names)]
         own = {k: v for k, v in value.items() if k not in nested}
         item = Item(_flatten(own), record.place, spot.above, thread=spot.thread, about=spot.about)
-        holds_comments = any(fold(key) in _COMMENTS for key in nested)
-        if holds_comments and spot.above is None and (own or record.list_line):
+        if spot.above is None and any(fold(key) in _COMMENTS for key in nested):
             n_threads += 1
-            name = (
-                own.get("id")
-                or own.get("thread_id")
-                or f"{record.number}.{n_threads}".removesuffix(".1")
-            )
-            is_alone = value is root and not record.list_line and record.number == 1
-            if "id" in own or "thread_id" in own or not is_alone:
-                item.thread = str(name)
             item.opens = has_text
-        below = Item({}, record.place, item, thread=item.thread)
+            item.thread = _thread_name(own, record, n_threads) or spot.thread
+        below = Item({}, record.place, thread=item.thread)
         if has_text or not nested or spot.above:
+            below.above = item
             yield item
         else:
-            below.above = None
             below.about = {k: v for k, v in own.items() if not isinstance(v, dict | list)}
         pending += [(_unwrap(value[key]), below) for key in reversed(nested)]
 
 
+def _thread_name(own: dict[str, Any], record: Record, number: int) -> str | None:
+    """For a record that holds comments: its id, or else its position. A bare page has none."""
+    if (id := own.get("id", own.get("thread_id"))) is not None:
+        return str(id)
+    if record.list_line is None and (record.number == number == 1 or not own):
+        return None
+    return f"{record.number}.{number}".removesuffix(".1")
+
+
 def _holds_text(name: str, value: Any, text_names: frozenset[str]) -> bool:
-    if isinstance(value, dict):  # as in {"content": {"rendered": "..."}} or {"body": {"en": "..."}}
-        is_wrapped = all(isinstance(v, str | bool) for v in value.values()) and fold(name) in (
-            "body",
-            "content",
-        )
-        return is_wrapped and not any(key.isdecimal() for key in value)
-    return isinstance(value, str) and fold(name) in text_names | {"description"}
+    if isinstance(value, dict) and fold(name) in ("body", "content"):  # as in {"en": "..."}
+        return all(isinstance(v, str | bool) and not k.isdecimal() for k, v in value.items())
+    return isinstance(value, str) and (fold(name) in text_names or fold(name) == "description")
 
 
 def _is_nest(value: Any) -> bool:

@@ -7,7 +7,7 @@ import unicodedata
 
 _QUOTE_MARKS = re.compile(r"(?: {0,3}[>＞])+ ?")
 _SCRUBBED = re.compile(
-    r"^-{10,} ?(?:next part|次の部分|pr.xima parte) ?-{10,}\n"
+    r"^-{10,} ?(?:next part|次の部分|pr.xima parte) ?-{10,} *\n"
     r"(?:.*(?:scrubbed|保管しました|eliminado).*\n?(?:(?:[^\s:]{1,12} ?:.*|\t.*)(?:\n|\Z))*)?",
     re.MULTILINE,
 )

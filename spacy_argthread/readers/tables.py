@@ -58,12 +58,11 @@ def _delimited_rows(source: Source) -> Iterator[Row]:
         ended = True
         yield from ()
 
-    is_spaced = bool(re.match(r"[^,\r\n]+(, [^,\r\n]+)+[\r\n]", head))
     reader = csv.reader(
         chain(source.lines(), end()),
         delimiter=separator,
         quoting=quoting,
-        skipinitialspace=is_spaced,
+        skipinitialspace=_is_spaced(head),
     )
     line = 1
     try:
@@ -85,22 +84,29 @@ def _find_separator(head: str, suffix: str) -> str:
     """The separator that sets known column names apart, or gives most rows one number of cells."""
 
     def merit(separator: str) -> tuple[int, float, int]:
-        reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator)
+        text = io.StringIO(head, newline="")
+        reader = csv.reader(text, delimiter=separator, skipinitialspace=_is_spaced(head))
         rows = list(islice(filter(any, reader), 200))
         split = [row for row in rows if len(row) > 1]
         if not split:
             return 0, 0, 0
         ((width, count),) = Counter(map(len, split)).most_common(1)
         evenness = (count + sum(len(row) < width for row in split) / 2) / len(rows)
-        labels = [row for row in split[:30] if not row[-1].endswith((".", "!"))]
+        labels = [row for row in split[:30] if not row[-1].endswith((".", "!", "。"))]
         n_known = max((len(KNOWN.intersection(map(fold, row))) for row in labels), default=0)
         is_prose = 5 * sum(row[1].startswith(" ") for row in split) >= 4 * len(split)
+        is_prose &= not (evenness == 1 and len(rows) > 2 and rows[0] in labels)
         if n_known < 2 and (evenness < 0.5 or is_prose) and not (n_known and len(rows[0]) > 1):
             return 0, 0, 0
         return min(n_known, 2), round(evenness, 1), width
 
     best = max(("\t" if suffix in (".tsv", ".tab") else ",") + _SEPARATORS, key=merit)
     return best if any(merit(best)) else _ONE_COLUMN
+
+
+def _is_spaced(head: str) -> bool:
+    """Whether a space comes between each comma and the next cell, quoted ones too."""
+    return bool(re.match(r"[^,\r\n]+(, [^,.\r\n]+)+[\r\n]", head)) and ', "' in head
 
 
 def _is_unquoted(head: str, separator: str) -> bool:

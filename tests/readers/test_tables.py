@@ -105,6 +105,10 @@ LONG = ["Close the road, as it is unsafe.", "Keep it open for the shops.", "Try 
         delimited([[i, t] for i, t in enumerate(LONG)]),
         delimited([["Timestamp", "What would you change?"], *(["2024-05-01", t] for t in LONG)]),
         delimited([["Response", "Why"], *(["Yes", t] for t in LONG)]),
+        delimited(
+            [["Submission ID", "Topic", "Reasons"], *([i, f"t{i}", t] for i, t in enumerate(LONG))]
+        ),
+        "ward, reasons\n" + "\n".join(f'North, "{t}"' for t in LONG),
         delimited([["comments", "body"], *([3, t] for t in LONG)]),
         delimited([["summary", "Your feedback"], *([t.upper(), t] for t in LONG)]),
         "id, comment\n" + "\n".join(f'{i}, "{t}"' for i, t in enumerate(LONG)),
@@ -236,6 +240,11 @@ def test_json_articles_with_comments_are_threads(write, load):
         ("post-1", None, None, "Road\n\nClose it.", {}),
         ("1", "post-1", "resident_1", "No.", {"user.ward": 4}),
     ]
+
+
+def test_pages_of_json_comments_are_one_thread(write, load):
+    pages = [{"comments": [A]}, {"comments": [LINKED[1]]}]
+    assert load(write("a.jsonl", pages)).tree == [("1", None), ("2", "1")]
 
 
 def test_a_json_list_of_strings_is_flat_comments(write, load):
