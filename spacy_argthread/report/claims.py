@@ -5,6 +5,7 @@ Nothing here depends on a confidence threshold or a filter. tally.py applies tho
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
@@ -78,11 +79,7 @@ def gather_claims(corpus: Corpus) -> Claims:
     groups = _group(corpus, sorted(stated | stand_ins), stand_ins)
 
     group_of = {line: number for number, group in enumerate(groups) for line in group.lines}
-    bearings = [bearing for bearing in bearings if bearing.claim in group_of]
-    said = [Statement(lines[b.line].text, scope=(group_of[b.claim], b.side)) for b in bearings]
-    folds = [[bearings[i] for i in same.members] for same in group_statements(said)]
-    folds.sort(key=lambda same: (-max(b.confidence for b in same), same[0].line))
-    for fold, same in enumerate(folds):
+    for fold, same in enumerate(_folds(corpus, bearings, group_of)):
         for bearing in same:
             bearing.fold = fold
             groups[group_of[bearing.claim]].bearings.append(bearing)
@@ -103,6 +100,27 @@ def _group(corpus: Corpus, lines: list[int], stand_ins: set[int]) -> list[ClaimG
         ClaimGroup([lines[m] for m in found[i].members], [place[o] for o in found[i].opposites])
         for i in place
     ]
+
+
+def _folds(
+    corpus: Corpus, bearings: list[Bearing], group_of: dict[int, int]
+) -> list[list[Bearing]]:
+    """The bearings on each side of each group, folded by meaning, the surest first."""
+    sides: dict[tuple[int, str], list[Bearing]] = defaultdict(list)
+    for bearing in bearings:
+        if bearing.claim in group_of:
+            sides[group_of[bearing.claim], bearing.side].append(bearing)
+    folds: list[list[Bearing]] = []
+    compared: list[Bearing] = []
+    statements: list[Statement] = []
+    for side, own in sides.items():
+        if len({corpus.lines[b.line].entry for b in own}) == 1:  # the usual case: nothing to count
+            folds += ([bearing] for bearing in own)
+        else:
+            compared += own
+            statements += (Statement(corpus.lines[b.line].text, scope=side) for b in own)
+    folds += ([compared[i] for i in same.members] for same in group_statements(statements))
+    return sorted(folds, key=lambda same: (-max(b.confidence for b in same), same[0].line))
 
 
 def _statement(corpus: Corpus, number: int) -> Statement:

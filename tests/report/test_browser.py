@@ -174,10 +174,11 @@ def test_the_page_counts_as_the_digest_command_does(open_report, crowd, digest_o
     shown = open_report(crowd).evaluate(
         """(confidence) => {
           state.confidence = confidence;
-          const row = (v) => [v.lines[0].post.n + 1, v.people.size, v.posts.size];
-          const sides = (c) => data.sides.map((side) => c.sides[side].points.map(row));
+          const row = (v) => [v.lines[0].post.n + 1, v.nPeople, v.posts.size];
+          const sides = (c) => data.sides.map((side) => sideOf(c, side).points.map(row));
           const found = count(postFilter());
-          const shown = { details: found.claims.map((c) => [c.pro, c.con, c.nCopies, sides(c)]) };
+          const details = (c) => [c.pro, c.con, countCopies(c.voices), sides(c)];
+          const shown = { details: found.claims.map(details) };
           for (const name in found) shown[name] = found[name].map((item) => row(item.voices));
           return shown;
         }""",

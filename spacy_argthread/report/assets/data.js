@@ -17,9 +17,9 @@ for (const row of data.posts) {
 
 // A score of null means that the label was given, not guessed.
 const lines = data.lines.map((row, n) => {
-  const [post, start, end, role, , label = null, score = null, linkScore = null, corrected, relation] = row;
   const line = {
-    n, post: posts[post], start, end, role, label, score, linkScore, corrected, relation,
+    n, post: posts[row[0]], start: row[1], end: row[2], role: row[3], label: row[5] ?? null,
+    score: row[6] ?? null, linkScore: row[7] ?? null, corrected: row[8], relation: row[9],
     target: undefined, sources: [], standIn: false,
   };
   line.post.lines.push(line);
@@ -35,9 +35,10 @@ const groups = data.groups.map(([members, opposites, bearings], n) => ({
   n,
   lines: members.map((i) => lines[i]),
   opposites,
-  bearings: bearings.map(([line, claim, side, confidence, unanswered, fold]) => (
-    { line: lines[line], claim: lines[claim], side: data.sides[side], confidence, unanswered, fold }
-  )),
+  bearings: bearings.map((row) => ({
+    line: lines[row[0]], claim: lines[row[1]], side: data.sides[row[2]], confidence: row[3],
+    unanswered: row[4], fold: row[5],
+  })),
 }));
 
 const topics = data.topics.map(([name, members]) => ({ name, groups: new Set(members) }));

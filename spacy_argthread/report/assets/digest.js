@@ -71,10 +71,10 @@ function listSection(name, items) {
     shown.length < items.length && h("a.more", { href: `#list=${name}` }, t("show_all", items.length)));
 }
 
-const countsText = (voices) => `${t("n_people", voices.people.size)} · ${t("n_posts", voices.posts.size)}`;
+const countsText = (voices) => `${t("n_people", voices.nPeople)} · ${t("n_posts", voices.posts.size)}`;
 
 function card(voices, ...content) {
-  const n = voices.people.size;
+  const n = voices.nPeople;
   return h("article.card", null,
     h("div.size", null, h("b", null, number(n)), t("people_unit", n)),
     h("div.content", null, content));
@@ -82,7 +82,7 @@ function card(voices, ...content) {
 
 function byline(voices, ...notes) {
   const { post } = voices.lines[0];
-  const others = voices.people.size - 1;
+  const others = voices.nPeople - 1;
   const showsThread = threads.length > 1 && !post.thread.title.startsWith(textOf(voices.lines[0]));
   return h("p.byline", null,
     h("span", null, authorOf(post), others > 0 && t("and_others", others)),
@@ -97,19 +97,17 @@ const tag = (text, title) => h("span.tag", { title }, text);
 const originTag = (line, score) => h(`span.tag.${origin(score)}`, null, originText(line, score));
 
 function claimCard(tally) {
-  const { voices, sides } = tally;
+  const { voices } = tally;
   const [first] = voices.lines;
-  const block = (side) => pointsBlock(side, t(`side_${side}`), sides[side]);
-  const opposite = {
-    voices: voicesOf(tally.opposites.flatMap((other) => other.voices.lines)),
-    points: tally.opposites.map((other) => other.voices),
-  };
+  const block = (side) => pointsBlock(side, t(`side_${side}`), sideOf(tally, side));
+  const opposite = { voices: tally.opposite, points: tally.opposites };
+  const nCopies = countCopies(voices);
   return card(voices,
     h("h3", null, quote(first)),
     byline(voices,
       first.standIn ? tag(t("stand_in"), t("stand_in_about"))
         : first.role === "claim" ? originTag(first, first.score) : tag(t("replied_to")),
-      tally.nCopies > 0 && tag(t("n_copies", tally.nCopies))),
+      nCopies > 0 && tag(t("n_copies", nCopies))),
     (tally.con > 0 || tally.votes[0] > 0) && balance(tally),
     h("div.sides", null, block("reasons"), block("reservations")),
     h("div.sides", null, block("for"), block("against")),

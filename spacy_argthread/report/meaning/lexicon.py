@@ -18,31 +18,25 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-import snowballstemmer
+import Stemmer
 
 KANJI = "\u3400-\u9fff\uf900-\ufaff々"
 KANA = "\u3041-\u3096\u30a1-\u30faー"
 _LONGEST_PHRASE = 3
 _LONGEST_STEMMED = 40
 
+_CLAUSE_MARKS = ",;:、。()—"
+JAPANESE = re.compile(f"[{KANJI}{KANA}]+")
 _TOKEN = re.compile(
-    rf"(?P<japanese>[{KANJI}{KANA}]+)|(?P<number>(?:(?<!\w)[-+])?\d+(?:[.,]\d+)*)"
-    rf"|(?P<word>[^\W\d_{KANJI}{KANA}]+)|(?P<clause>[,;:、。()—])"
-    r"|(?P<symbol>[<>\u2600-\u27bf\U0001f300-\U0001faff])"
+    rf"[^\W\d_{KANJI}{KANA}]+(?:'[a-z]+)*|{JAPANESE.pattern}|(?:(?<!\w)[-+])?\d+(?:[.,]\d+)*"
+    rf"|[{_CLAUSE_MARKS}<>\u2600-\u27bf\U0001f300-\U0001faff]"
 )
 _JAPANESE_NOUN = re.compile(rf"[{KANJI}]+|[\u30a1-\u30fa][\u30a1-\u30faー]+")
 _PROHIBITION = re.compile("(?<=[うくぐすつぬぶむる])なよ?$")  # as in 動かすな
-_REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"https?://\S+", " "),
-        (r"\b(?:can['’]?t|cannot)\b", "can not"),
-        (r"\b(?:won['’]t|shan['’]t|ain['’]?t)\b", "not"),
-        (r"\b(do|does|did|is|are|was|were|has|have|had|[cw]ould|should)nt\b", r"\1 not"),
-        (r"n['’]t\b", " not"),
-        (r"(?<=\w)['’](?:s|m|d|re|ve|ll)\b", ""),
-    ]
-]
+_ADDRESS = re.compile(r"https?://\S+")
+_CONTRACTED_NOT = re.compile(
+    r".*n't.*|cannot|(?:ca|wo|ai|do|does|did|is|are|was|were|has|have|had|[cw]ould|should)nt"
+)
 
 
 class Word(NamedTuple):
@@ -54,24 +48,21 @@ class Word(NamedTuple):
     text: str = ""
 
 
-def words(text: str) -> Iterator[Word]:
+def words(text: str) -> list[Word]:
     """The words of a text that is already in lower case and NFKC form."""
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
-    run: list[str] = []
-    for token in _TOKEN.finditer(text):
-        if token.lastgroup == "word":
-            run.append(token[0])
+    tokens = _TOKEN.findall(_ADDRESS.sub(" ", text).replace("’", "'"))
+    known, starts = _entries("en"), _phrase_starts()
+    found: list[Word] = []
+    end = 0
+    for i, token in enumerate(tokens):
+        if i < end:
             continue
-        yield from _english(run)
-        run = []
-        if token.lastgroup == "japanese":
-            yield from _japanese(token[0])
-        elif token.lastgroup == "number":
-            yield Word("number", token[0].replace(",", ""))
-        else:
-            yield Word(token.lastgroup or "", token[0])
-    yield from _english(run)
+        if token in starts:
+            phrases = (" ".join(tokens[i : i + n]) for n in range(_LONGEST_PHRASE, 1, -1))
+            token = next((phrase for phrase in phrases if phrase in known), token)
+            end = i + 1 + token.count(" ")
+        found += _read_token(token)
+    return found
 
 
 @cache
@@ -80,19 +71,19 @@ def vague_terms() -> frozenset[str]:
     return frozenset(word.term for item in listed.split() for word in words(item))
 
 
-def _english(run: list[str]) -> Iterator[Word]:
-    known, starts = _entries("en"), _phrase_starts()
-    i = 0
-    while i < len(run):
-        size = 1
-        if run[i] in starts:
-            sizes = range(min(_LONGEST_PHRASE, len(run) - i), 1, -1)
-            size = next((n for n in sizes if " ".join(run[i : i + n]) in known), 1)
-        yield _english_word(" ".join(run[i : i + size]))
-        i += size
-
-
 @lru_cache(maxsize=100_000)
+def _read_token(token: str) -> tuple[Word, ...]:
+    if JAPANESE.match(token):
+        return tuple(_japanese(token))
+    if token in _CLAUSE_MARKS:
+        return (Word("clause", token),)
+    if token[-1].isdecimal():
+        return (Word("number", token.replace(",", "")),)
+    if _CONTRACTED_NOT.fullmatch(token):
+        return (Word("not", "not"),)
+    return (_english_word(token if " " in token else token.partition("'")[0]),)
+
+
 def _english_word(text: str) -> Word:
     if entry := _entries("en").get(text):
         return entry
@@ -180,4 +171,4 @@ def _japanese_entry() -> re.Pattern[str]:
 
 @cache
 def _stemmer() -> Any:
-    return snowballstemmer.stemmer("english")
+    return Stemmer.Stemmer("english", 0)

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain
 
-from .lexicon import KANA, KANJI, vague_terms, words
+from .lexicon import JAPANESE, vague_terms, words
 from .wording import plain_form
 
 MAX_TOPICS = 16
 _PAIR_BONUS = 2.5
 _MAX_OVERLAP = 0.6
 _MAX_CANDIDATES = 300
-_JAPANESE = re.compile(f"[{KANJI}{KANA}]")
 
 Phrase = tuple[str, ...]
 
@@ -33,27 +31,29 @@ def find_topics(sentences: Sequence[str], posts: Sequence[int]) -> list[Topic]:
 
     `posts` gives the post that each sentence comes from.
     """
-    uses: dict[Phrase, list[int]] = defaultdict(list)
-    spellings: dict[Phrase, list[str]] = defaultdict(list)
-    for number, sentence in enumerate(sentences):
-        for phrase, spelling in dict(_phrases(plain_form(sentence))).items():
-            uses[phrase].append(number)
-            spellings[phrase].append(spelling)
+    used = [dict(_phrases(plain_form(sentence))) for sentence in sentences]
+    by_post: dict[int, set[Phrase]] = defaultdict(set)
+    for post, phrases in zip(posts, used, strict=True):
+        by_post[post].update(phrases)
+    n_posts = Counter(chain.from_iterable(by_post.values()))
+    weights = {p: (n - 1) * (_PAIR_BONUS if len(p) > 1 else 1) for p, n in n_posts.items() if n > 1}
+    candidates = sorted(weights, key=lambda phrase: (-weights[phrase], phrase))[:_MAX_CANDIDATES]
 
-    def weight(phrase: Phrase) -> float:
-        n_posts = len({posts[number] for number in uses[phrase]})
-        return (n_posts - 1) * (_PAIR_BONUS if len(phrase) > 1 else 1)
-
-    common = [phrase for phrase in uses if weight(phrase)]
     chosen: dict[Phrase, set[int]] = {}
-    for phrase in sorted(common, key=weight, reverse=True)[:_MAX_CANDIDATES]:
-        members = set(uses[phrase])
-        if len(chosen) < MAX_TOPICS and not any(
-            set(phrase) & set(other) or _overlap(members, covered) > _MAX_OVERLAP
-            for other, covered in chosen.items()
-        ):
+    for phrase in candidates:
+        if len(chosen) == MAX_TOPICS:
+            break
+        if any(term in other for other in chosen for term in phrase):
+            continue
+        members = {number for number, phrases in enumerate(used) if phrase in phrases}
+        if all(_overlap(members, covered) <= _MAX_OVERLAP for covered in chosen.values()):
             chosen[phrase] = members
-    topics = [Topic(Counter(spellings[p]).most_common(1)[0][0], uses[p]) for p in chosen]
+
+    topics = []
+    for phrase, members in chosen.items():
+        numbers = sorted(members)
+        [(name, _)] = Counter(used[number][phrase] for number in numbers).most_common(1)
+        topics.append(Topic(name, numbers))
     return sorted(topics, key=lambda topic: -len(topic.members))
 
 
@@ -63,13 +63,15 @@ def _overlap(a: set[int], b: set[int]) -> float:
 
 def _phrases(text: str) -> Iterator[tuple[Phrase, str]]:
     vague = vague_terms()
-    found = list(words(text))
-    for word in found:
-        is_japanese = bool(_JAPANESE.match(word.text))
-        is_long = len(word.text) >= (2 if is_japanese else 3)
-        if word.kind == "content" and is_long and word.term not in vague:
+    previous = None
+    for word in words(text):
+        if word.kind != "content" or len(word.text) < 2:
+            previous = None
+            continue
+        is_japanese = not word.text.isascii() and JAPANESE.match(word.text)
+        if word.term not in vague and (is_japanese or len(word.text) > 2):
             yield (word.term,), word.text
-    for a, b in pairwise(found):
-        both_words = a.kind == b.kind == "content" and min(len(a.text), len(b.text)) > 1
-        if both_words and not {a.term, b.term} <= vague:
-            yield (a.term, b.term), ("" if _JAPANESE.match(a.text) else " ").join((a.text, b.text))
+        if previous and not (previous.term in vague and word.term in vague):
+            space = "" if is_japanese else " "
+            yield (previous.term, word.term), previous.text + space + word.text
+        previous = word
