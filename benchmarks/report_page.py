@@ -27,7 +27,14 @@ from spacy_argthread.report.corpus import Corpus
 from spacy_argthread.report.page import render_page
 
 RUNS = 5
-FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+OPEN, OPEN_CPU = "open the page", "open the page, CPU time of its main thread"
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 # Each action is timed in the page, up to the frame after it. The pause after typing is skipped.
 ACTIONS = {
@@ -77,17 +84,21 @@ def generate(n_posts: int, n_threads: int) -> list[Thread]:
 
 def drive(path: Path) -> dict[str, list[float]]:
     """Each run has a new browser, so nothing is cached."""
-    times: dict[str, list[float]] = {name: [] for name in ("open the page", *ACTIONS)}
+    times: dict[str, list[float]] = {name: [] for name in (OPEN, OPEN_CPU, *ACTIONS)}
     with sync_playwright() as playwright:
         for _ in range(RUNS):
             chromium = shutil.which("chromium")
             browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
             page = browser.new_page(viewport={"width": 1440, "height": 900})
+            session = page.context.new_cdp_session(page)
+            session.send("Performance.enable")
             start = time.perf_counter()
             page.goto(path.as_uri())
             page.locator(".card").first.wait_for()
             page.evaluate(TIMED.format(""))
-            times["open the page"].append(time.perf_counter() - start)
+            times[OPEN].append(time.perf_counter() - start)
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            times[OPEN_CPU] += [m["value"] for m in metrics if m["name"] == "ThreadTime"]
             for name, script in ACTIONS.items():
                 times[name].append(page.evaluate(TIMED.format(script)))
             browser.close()

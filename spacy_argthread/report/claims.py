@@ -84,8 +84,8 @@ def gather_claims(corpus: Corpus) -> Claims:
             bearing.fold = fold
             groups[group_of[bearing.claim]].bearings.append(bearing)
 
-    heads = [lines[group.lines[0]] for group in groups]
-    topics = find_topics([line.text for line in heads], [line.entry for line in heads])
+    heads = [group.lines[0] for group in groups]
+    topics = find_topics([corpus.claim_text(i) for i in heads], [lines[i].entry for i in heads])
     return Claims(corpus, groups, topics, find_copies(corpus), stand_ins)
 
 
@@ -131,7 +131,8 @@ def _statement(corpus: Corpus, number: int) -> Statement:
         target = corpus.lines[line.target]
         # The target's text is a key too, so that copies of it in other threads count as the same.
         attitudes |= dict.fromkeys((target.entry, plain_form(target.text)), line.label)
-    return Statement(line.text, None, (entry.thread, entry.parent), tuple(attitudes.items()))
+    context = (entry.thread, entry.parent)
+    return Statement(corpus.claim_text(number), None, context, tuple(attitudes.items()))
 
 
 def _stand_in(corpus: Corpus, entry: Entry) -> int:

@@ -88,6 +88,11 @@ class Corpus:
     def entry_of(self, line: int) -> Entry:
         return self.entries[self.lines[line].entry]
 
+    def claim_text(self, line: int) -> str:
+        """The sentence, or its whole post if that was voted on: votes are for the whole."""
+        entry = self.entry_of(line)
+        return entry.post.text.strip() if entry.votes else self.lines[line].text
+
     def totals(self) -> dict[str, int]:
         written = [entry for entry in self.entries if not entry.post.is_skipped]
         return {

@@ -41,6 +41,7 @@ def _claim(claims: Claims, tally: Tally, ids: dict[int, int]) -> dict[str, Any]:
     return {
         "id": ids[tally.group],
         **_point(corpus, tally.voices),
+        "text": corpus.claim_text(tally.voices.lines[0]),
         "copies": tally.n_copies,
         "stand_in": claims.stand_ins.issuperset(tally.voices.lines),
         "votes": {"agrees": agrees, "disagrees": disagrees} if agrees or disagrees else None,

@@ -84,7 +84,7 @@ class _Writer:
         if claim["stand_in"]:
             facts.append(say("stand_in"))
         yield f"- {self.link(claim['text'], claim['sources'][0])} — **{' · '.join(facts)}**"
-        wordings = {s["text"]: s for s in claim["sources"] if s["text"] != claim["text"]}
+        wordings = {s["text"]: s for s in claim["sources"] if s["text"] not in claim["text"]}
         links = [self.link(text, wordings[text]) for text in list(wordings)[:_POINTS_SHOWN]]
         yield from self.sublist(say("wordings"), links, len(wordings))
         for name in sides:

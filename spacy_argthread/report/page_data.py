@@ -116,8 +116,8 @@ def _score(score: Any) -> float | None:
 def _meta_values(corpus: Corpus) -> tuple[list[tuple[str, str]], list[list[int]]]:
     """The (field, value) pairs that are worth a filter, and for each post the numbers of its own.
 
-    A thread's fields hold for all its posts. A field that is different for nearly every one of
-    many posts, such as a URL or an id, is left out.
+    A thread's fields hold for all its posts. A value that every post has is left out, and so is a
+    field that is different for nearly every one of many posts, such as a URL or an id.
     """
     shared = [dict(_flatten(thread.meta)) for thread in corpus.threads]
     owned = [
@@ -136,7 +136,8 @@ def _meta_values(corpus: Corpus) -> tuple[list[tuple[str, str]], list[list[int]]
         (name, value)
         for name, seen in counts.items()
         if len(seen) <= max(_MANY_VALUES, seen.total() / 2) and name not in ("url", "title")
-        for value in seen
+        for value, n_posts in seen.items()
+        if n_posts < len(owned)
     ]
     numbers = {pair: number for number, pair in enumerate(fields)}
     return fields, [[numbers[pair] for pair in pairs if pair in numbers] for pairs in owned]

@@ -82,7 +82,9 @@ def count(claims: Claims, min_confidence: float = 0.0) -> Digest:
         tally.pro = len(tally.voices.people | tally.sides["for"].voices.people) + tally.votes[0]
         tally.con = len(opposite | tally.sides["against"].voices.people) + tally.votes[1]
 
-    ranked = sorted(tallies.values(), key=lambda t: (-len(t.voices.people), -t.pro - t.con))
+    ranked = sorted(
+        tallies.values(), key=lambda t: (-len(t.voices.people) - t.votes[0], -t.pro - t.con)
+    )
     few = max(1, int(claims.corpus.totals()["people"] * FEW_SHARE))
     return Digest(ranked, _contested(ranked), _unanswered(claims.corpus, ranked), _few(ranked, few))
 

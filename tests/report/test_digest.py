@@ -149,6 +149,15 @@ def test_votes_make_flat_comments_contested_or_held_by_few(digest_of, post):
     assert texts(digest, "held_by_few") == ["Pave the lake."]
 
 
+def test_votes_are_never_credited_to_a_part_of_a_comment(digest_of, post):
+    said = [("This is cool!", "claim"), ("Double the fee.", "claim")]
+    posts = [post("1", said[0]), post("2", *said, meta={"agrees": 5, "disagrees": 60})]
+    assert [(c["text"], c["people_against"]) for c in digest_of(posts)["claims"]] == [
+        ("This is cool! Double the fee.", 60),
+        ("This is cool!", 0),
+    ]
+
+
 def test_a_circle_of_links_is_cut_with_a_warning(digest_of, post):
     first = ("Tax boats.", "claim", Link("a", 1, "support"))
     circle = post("a", first, ("They pollute.", "premise", Link("a", 0, "support")))

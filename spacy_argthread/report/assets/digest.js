@@ -27,7 +27,9 @@ function drawDigest() {
       names.map((name) => listSection(name, found[name]))));
 }
 
-const itemMatches = (item) => item.voices.lines.some(lineMatches)
+const claimMatches = (line) => (line.post.votes ? postMatches(line.post) : lineMatches(line));
+
+const itemMatches = (item) => item.voices.lines.some(claimMatches)
   || item.bearings?.some((bearing) => lineMatches(bearing.line))
   || item.claim?.voices.lines.some(lineMatches)
   || (!item.bearings && !item.claim && postMatches(item.voices.lines[0].post));
@@ -96,6 +98,9 @@ const tag = (text, title) => h("span.tag", { title }, text);
 /** Says whether a sentence's role or link is a guess. */
 const originTag = (line, score) => h(`span.tag.${origin(score)}`, null, originText(line, score));
 
+/** Votes are for a whole post, so a post that was voted on is shown whole. */
+const claimText = (line) => (line.post.votes ? line.post.text.trim() : textOf(line));
+
 function claimCard(tally) {
   const { voices } = tally;
   const [first] = voices.lines;
@@ -103,7 +108,7 @@ function claimCard(tally) {
   const opposite = { voices: tally.opposite, points: tally.opposites };
   const nCopies = countCopies(voices);
   return card(voices,
-    h("h3", null, quote(first)),
+    h("h3", null, quote(first, claimText(first))),
     byline(voices,
       first.standIn ? tag(t("stand_in"), t("stand_in_about"))
         : first.role === "claim" ? originTag(first, first.score) : tag(t("replied_to")),
@@ -112,7 +117,7 @@ function claimCard(tally) {
     h("div.sides", null, block("reasons"), block("reservations")),
     h("div.sides", null, block("for"), block("against")),
     h("div.sides", null, block("other_replies"), pointsBlock("opposite", t("opposites"), opposite)),
-    everyVoice(voices));
+    voices.posts.size > 1 && everyVoice(voices));
 }
 
 function balance({ pro, con, votes }) {

@@ -50,8 +50,8 @@ const postHref = (post) => `#post=${post.n + 1}`;
 const lineHref = (line) => `${postHref(line.post)}&sentence=${line.n - line.post.lines[0].n + 1}`;
 
 /** A sentence, word for word, as a link to its place in its post. */
-function quote(line) {
-  return h("a.quote", { href: lineHref(line), dir: "auto" }, marked(textOf(line)));
+function quote(line, text = textOf(line)) {
+  return h("a.quote", { href: lineHref(line), dir: "auto" }, marked(text));
 }
 
 /** Draws `first` items from position `from`, with buttons that draw `step` more on either side. */

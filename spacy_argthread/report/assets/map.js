@@ -3,7 +3,7 @@
 
 const NODE = { width: 216, height: 96, gapX: 48, gapY: 10 };
 const LINK_KINDS = ["support", "link", "attack"];
-const MAP = { treesAtOnce: 20, branchesOfAKind: 4, moreBranches: 20, depth: 8, nodes: 150 };
+const MAP = { treesAtOnce: 20, branchesOfAKind: 4, moreBranches: 20, depth: 8, nodes: 20 };
 
 function drawMap(shownPosts) {
   const wanted = new Set(shownPosts);
@@ -16,7 +16,7 @@ function drawMap(shownPosts) {
       if (members.some((member) => wanted.has(member.post))) trees.push({ root: line, members });
     }
   }
-  trees.sort((a, b) => b.members.length - a.members.length);
+  trees.sort((a, b) => (b.members.length > 1) - (a.members.length > 1));
   const position = trees.findIndex((tree) => tree.members.includes(state.line));
   const from = position < MAP.treesAtOnce ? 0 : position;
   fill(byId("map"), trees.length
@@ -106,9 +106,9 @@ function arrowElement(node) {
   const [[x, y], [parentX, parentY]] = [cornerOf(node), cornerOf(node.parent)];
   const [tipX, port] = [parentX + NODE.width + 2, 30 + 18 * lane];
   const [fromY, toY, laneX] = [y + port, parentY + port, x - 14 - 6 * lane];
-  const route = fromY === toY
-    ? `M${x} ${fromY}H${tipX + 8}`
-    : `M${x} ${fromY}H${laneX + 6}q-6 0 -6 -6V${toY + 6}q0 -6 -6 -6H${tipX + 8}`;
+  // Drawn from the tip, so that the dashes of arrows that share a lane fall on each other
+  const turn = fromY === toY ? "" : `H${laneX - 6}q6 0 6 6V${fromY - 6}q0 6 6 6`;
+  const route = `M${tipX + 8} ${toY}${turn}H${x}`;
   const shape = arrowShape(route, tipX, toY, `${linkKind(line)}.${origin(line.linkScore)}`);
   shape.append(
     h("path.grip", { d: `M${x} ${fromY}H${fromY === toY ? tipX : laneX}` }),

@@ -55,7 +55,8 @@ const countCopies = (voices) => [...voices.posts].filter((post) => post.copies).
 
 function count(passes) {
   const claims = groups.map((group) => tallyGroup(group, passes)).filter(Boolean);
-  claims.sort((a, b) => b.voices.nPeople - a.voices.nPeople || b.pro + b.con - a.pro - a.con);
+  const holders = (tally) => tally.voices.nPeople + tally.votes[0];
+  claims.sort((a, b) => holders(b) - holders(a) || b.pro + b.con - a.pro - a.con);
   return {
     claims,
     contested: contested(claims),

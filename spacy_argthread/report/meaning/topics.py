@@ -11,6 +11,7 @@ from .lexicon import JAPANESE, vague_terms, words
 from .wording import plain_form
 
 MAX_TOPICS = 16
+_MANY_POSTS = 30
 _PAIR_BONUS = 2.5
 _MAX_OVERLAP = 0.6
 _MAX_CANDIDATES = 300
@@ -36,7 +37,10 @@ def find_topics(sentences: Sequence[str], posts: Sequence[int]) -> list[Topic]:
     for post, phrases in zip(posts, used, strict=True):
         by_post[post].update(phrases)
     n_posts = Counter(chain.from_iterable(by_post.values()))
-    weights = {p: (n - 1) * (_PAIR_BONUS if len(p) > 1 else 1) for p, n in n_posts.items() if n > 1}
+    least = 2 if len(by_post) < _MANY_POSTS else 3
+    weights = {
+        p: (n - 1) * (_PAIR_BONUS if len(p) > 1 else 1) for p, n in n_posts.items() if n >= least
+    }
     candidates = sorted(weights, key=lambda phrase: (-weights[phrase], phrase))[:_MAX_CANDIDATES]
 
     chosen: dict[Phrase, set[int]] = {}
