@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 import subprocess
@@ -87,6 +88,21 @@ def test_pseudonyms_apply(run, debate, command):
     printed = run(command[0], debate, *command[1:], "--pseudonymize").stdout
     assert re.search(r"person\\?_1", printed)
     assert not re.search(r"\b(ann|bob|dee|eve)\b", printed)
+
+
+def test_corrections_apply_and_count_as_given(run, debate, tmp_path):
+    assert run("convert", debate, "-o", "sheet.csv").exit_code == 0
+    with (tmp_path / "sheet.csv").open(encoding="utf-8-sig", newline="") as stream:
+        rows = list(csv.DictReader(stream))
+    [row] = [row for row in rows if row["text"] == "The school has moved."]
+    row["stance"] = "support"
+    with (tmp_path / "sheet.csv").open("w", encoding="utf-8-sig", newline="") as stream:
+        writer = csv.DictWriter(stream, list(row))
+        writer.writeheader()
+        writer.writerows(rows)
+    options = ["--to", "json", "--corrections", "sheet.csv", "--min-confidence", "0.5"]
+    claim = json.loads(run("digest", debate, *options).stdout)["claims"][0]
+    assert "The school has moved." in [point["text"] for point in claim["for"]["points"]]
 
 
 @pytest.mark.parametrize(

@@ -130,7 +130,7 @@ def _entries(lang: str) -> dict[str, Word]:
         return [item.replace("_", " ") for line in lines for item in line.split()]
 
     lists = _lists(lang)
-    entries = {}
+    entries: dict[str, Word] = {}
     for kind in ("filler", "wish", "not", "against", "pivot", "clause"):
         entries |= {item: Word(kind, item) for item in items(*lists[kind])}
     for line in lists["synonyms"]:
