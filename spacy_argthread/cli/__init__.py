@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
 from ..about import __version__
-from . import commands
+from .commands.analyze import analyze
+from .commands.convert import convert
+from .commands.demo import demo
+from .commands.digest import digest
+from .commands.evaluate import evaluate
+from .commands.report import report
 from .groups import expand_groups
 from .messages import guarded
 
@@ -22,8 +25,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for _, _name, _ in iter_modules(commands.__path__):
-    _command = getattr(import_module(f"{commands.__name__}.{_name}"), _name)
+for _command in (demo, analyze, report, digest, convert, evaluate):
     app.command()(guarded(expand_groups(_command)))
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -40,6 +40,16 @@ class Analysis:
             min=1, metavar="N", help="How many processes to use.", rich_help_panel="Analysis"
         ),
     ] = 1
+    min_score: Annotated[
+        float,
+        typer.Option(
+            min=0.0,
+            max=1.0,
+            metavar="P",
+            help="Drop the links whose probability is lower: fewer links, more of them right.",
+            rich_help_panel="Analysis",
+        ),
+    ] = 0.0
 
     @cached_property
     def nlp(self) -> Language:
@@ -59,9 +69,10 @@ class Analysis:
 
         def results() -> Iterator[Thread]:
             for passing, threads in groupby(inputs.threads(), passes):
-                if not passing:
-                    threads = self.analyse(self._checked(threads, inputs))
-                yield from threads
+                if passing:
+                    yield from map(self._filtered, threads)
+                else:
+                    yield from self.analyse(self._checked(threads, inputs))
 
         return track(results(), inputs.fraction_read)
 
@@ -70,13 +81,18 @@ class Analysis:
 
         sources: deque[str | None] = deque()
 
-        def feed() -> Iterator[Thread]:
+        def feed() -> Iterator[Any]:
             for thread in threads:
                 sources.append(thread.source)
                 yield thread
 
         for doc in self.nlp.pipe(feed(), batch_size=BATCH_THREADS, n_process=self.n_process):
-            yield replace(to_thread(doc), source=sources.popleft())
+            thread = to_thread(doc)
+            thread.source = sources.popleft()
+            yield self._filtered(thread)
+
+    def _filtered(self, thread: Thread) -> Thread:
+        return thread.without_weak_links(self.min_score) if self.min_score else thread
 
     def _checked(self, threads: Iterable[Thread], inputs: Inputs) -> Iterator[Thread]:
         for thread in threads:

@@ -57,11 +57,11 @@ def _build(nlp: Language, thread: Thread) -> Doc:
         if i:
             parts.append(separator)
         parts.extend(nlp.tokenizer(piece).to_array(columns) for piece in _pieces(post))
-    tokens = np.concatenate(parts)
+    tokens: Any = np.concatenate(parts)
     doc = Doc(nlp.vocab, words=tokens[:, 0].tolist(), spaces=tokens[:, 1].astype(bool).tolist())
     used = [i for i in range(2, len(columns)) if tokens[:, i].any()]
     if used:
-        doc.from_array([columns[i] for i in used], np.ascontiguousarray(tokens[:, used]))
+        doc.from_array([columns[i] for i in used], tokens[:, used].copy())
     record.store(doc, thread)
     return doc
 

@@ -135,7 +135,7 @@ def to_dict(doc: Doc) -> dict[str, Any]:
 
 def _write(doc: Doc, thread: Thread, record: dict[str, Any]) -> None:
     sentences = [
-        post.sentences and [encode_sentence(sentence) for sentence in post.sentences]
+        None if post.sentences is None else [encode_sentence(s) for s in post.sentences]
         for post in thread.posts
     ]
     record = doc.user_data[KEY] = {**record, "sentences": _encode(sentences, thread)}

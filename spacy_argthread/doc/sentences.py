@@ -44,7 +44,7 @@ def set_sentences(doc: Doc, *, label_quotes: bool) -> None:
     flags[words[1:][np.diff(stretch) > 0]] = 1
     flags[0] = 1
     if not doc.has_annotation("DEP"):
-        doc.from_array(["SENT_START"], flags.astype(np.uint64))
+        doc.from_array(["SENT_START"], flags.astype(np.uint64))  # type: ignore[arg-type]
     elif not np.array_equal(doc.to_array("SENT_START") == 1, flags == 1):
         raise ArgthreadError(
             "thread_senter cannot change the sentences of a parsed Doc. Put it before the parser: "

@@ -1,3 +1,3 @@
 """Thinc architectures, and the arrays that they read. Importing this package registers them."""
 
-from . import candidates, encoder, heads, pair_features, sentence_features  # noqa: F401
+from . import candidates, encoder, heads, pair_features, sentence_features, transformer, words  # noqa: F401

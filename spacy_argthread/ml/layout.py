@@ -41,6 +41,8 @@ class Layout:
                 "thread_senter before thread_encoder"
             )
         self.strings = doc.vocab.strings
+        self.readings: dict[Hashable, list[Any]] = {}  # left by pretrained encoders
+        self.meanings: Floats | None = None  # their unit vectors, for similarity
         self._memo: dict[Hashable, Any] = {}
         self._read_posts(stored)
         self._read_words(doc, stored)

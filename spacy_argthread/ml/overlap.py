@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.sparse import csr_array
 
-from .layout import Floats, Ints, Layout
+from .layout import Bools, Floats, Ints, Layout, spread
 
 _STEM_CHARS = 5
 
@@ -35,6 +35,31 @@ def cosine(rows: csr_array, first: Ints, second: Ints) -> Floats:
     if not len(first):
         return np.zeros(0, dtype=np.float32)
     return rows[first].multiply(rows[second]).sum(axis=1)
+
+
+def merged(rows: csr_array, groups: Ints, members: Bools) -> csr_array:
+    """Row `g` has the words of the member sentences in group `g`. Groups are sentence numbers."""
+    entries = rows.tocoo()
+    keep = members[entries.row]
+    ones = np.ones(keep.sum(), dtype=np.float32)
+    return csr_array((ones, (groups[entries.row[keep]], entries.col[keep])), shape=rows.shape)
+
+
+def coverage(wholes: csr_array, groups: Ints, rows: csr_array, sentences: Ints) -> Floats:
+    """The share of each sentence's words that its group has, damped for short sentences.
+
+    The cost follows the sentences' lengths, however large the groups are.
+    """
+    starts, ends = rows.indptr[sentences], rows.indptr[sentences + 1]
+    pair, entry = spread(starts, ends)
+    found = wholes[groups[pair], rows.indices[entry]] > 0 if len(pair) else None
+    return (np.bincount(pair, found, len(sentences)) / (ends - starts + 2)).astype(np.float32)
+
+
+def quote_starts(layout: Layout) -> Ints:
+    """For each quoted sentence, the first of its unbroken run of quoted sentences."""
+    opens = ~np.roll(layout.is_quote, 1) | (layout.position == 0)
+    return np.maximum.accumulate(np.where(opens, np.arange(len(layout)), 0))
 
 
 def last_quote(layout: Layout) -> Ints:

@@ -12,12 +12,12 @@ import numpy as np
 from spacy.util import registry
 
 from .layout import Floats, Ints, Layout
-from .overlap import content_words, cosine, last_quote, word_pairs
+from .overlap import content_words, cosine, coverage, last_quote, merged, quote_starts, word_pairs
 from .sentence_features import Features, closes_paragraph, opens_paragraph, same_author, stack
 
 # Adam moves each weight at one pace, so larger inputs let these few columns be learned before
 # the many word weights have memorised the corpus.
-_SCALE = 4.0
+SCALE = 4.0
 
 
 @registry.misc("argthread.within_post_features.v1")
@@ -27,7 +27,7 @@ def build_within_post_features() -> Features:
 
 @registry.misc("argthread.between_post_features.v1")
 def build_between_post_features() -> Features:
-    return Features(between_post_features, 24)
+    return Features(between_post_features, 31)
 
 
 def within_post_features(layout: Layout, sources: Ints, targets: Ints) -> Floats:
@@ -68,11 +68,13 @@ def between_post_features(layout: Layout, sources: Ints, targets: Ints) -> Float
     quote = layout.memo(last_quote)[sources]
     quoted = (quote >= 0) & ~loop
     copied = cosine(pairs, quote, targets) * quoted
-    longer_quote = quoted & layout.is_quote[quote - 1] & (layout.position[quote] > 0)
-    copied_before = cosine(pairs, quote - longer_quote, targets) * longer_quote
-    beside = np.where(
-        layout.position[sources] < layout.post_size[sources] - 1, sources + 1, sources
-    )
+    run = layout.memo(quote_starts)[quote]
+    post_words, paragraph_words, run_pairs, post_quote_pairs = layout.memo(_merged_words)
+    in_post = coverage(post_words, layout.firsts[own], stems, targets) * ~loop
+    in_paragraph = coverage(paragraph_words, layout.paragraph[sources], stems, targets) * ~loop
+    in_run = coverage(run_pairs, run, pairs, targets) * quoted
+    in_quotes = coverage(post_quote_pairs, layout.firsts[own], pairs, targets) * ~loop
+    opening = cosine(stems, layout.firsts[own], targets) * ~loop
     progress = (layout.position + 0.5) / layout.post_size
     return _with_loop(
         loop,
@@ -92,15 +94,33 @@ def between_post_features(layout: Layout, sources: Ints, targets: Ints) -> Float
             np.log(layout.post_size[targets].clip(max=100)) / 2,
             3 * overlap,
             overlap > 0,
-            _share_of_best(overlap, sources),
+            share_of_best(overlap, sources),
             3 * cosine(pairs, sources, targets),
-            2 * cosine(stems, beside, targets),
+            2 * in_paragraph,
+            2 * in_post,
+            share_of_best(in_post, sources),
+            3 * opening,
+            share_of_best(opening, sources),
             quoted,
             2 * copied,
-            _share_of_best(copied, sources) * (copied > 0.2),
+            share_of_best(copied, sources) * (copied > 0.2),
             2 * copied / (sources - quote).clip(min=1),
-            2 * copied_before,
+            2 * cosine(pairs, run, targets) * quoted,
+            2 * in_run,
+            2 * in_quotes,
+            np.log1p(layout.n_words[targets].clip(max=100)) - 3,
         ],
+    )
+
+
+def _merged_words(layout: Layout) -> tuple[Any, ...]:
+    stems, pairs = layout.memo(content_words), layout.memo(word_pairs)
+    post = layout.firsts[layout.post]
+    return (
+        merged(stems, post, layout.is_own),
+        merged(stems, layout.paragraph, layout.is_own),
+        merged(pairs, layout.memo(quote_starts), layout.is_quote),
+        merged(pairs, post, layout.is_quote),
     )
 
 
@@ -108,7 +128,7 @@ def _is_title(layout: Layout, sentences: Ints) -> Any:
     return (layout.position[sentences] == 0) & (layout.depth[layout.post[sentences]] == 0)
 
 
-def _share_of_best(values: Any, sources: Ints) -> Any:
+def share_of_best(values: Any, sources: Ints) -> Any:
     _, group = np.unique(sources, return_inverse=True)
     best = np.full(group.max(initial=0) + 1, 1e-6, dtype=values.dtype)
     np.maximum.at(best, group, values)
@@ -118,4 +138,4 @@ def _share_of_best(values: Any, sources: Ints) -> Any:
 def _with_loop(loop: Any, columns: list[Any]) -> Floats:
     matrix = stack([loop, *columns])
     matrix[loop, 1:] = 0
-    return matrix * _SCALE
+    return matrix * SCALE

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import safetensors.torch
 import torch
-from thinc.api import Model, PyTorchShim, torch2xp, xp2torch
+from thinc.api import Model, Optimizer, PyTorchShim, torch2xp, xp2torch
 from thinc.types import ArgsKwargs
 
 if hasattr(os, "register_at_fork"):
@@ -21,6 +21,8 @@ if hasattr(os, "register_at_fork"):
 class TorchShim(PyTorchShim):
     """Stores safetensors in place of a pickle, and honours `use_averages`."""
 
+    rate = 1.0
+
     @property
     def module(self) -> Any:
         return self._model
@@ -29,6 +31,14 @@ class TorchShim(PyTorchShim):
         self._model.eval()  # and stay there: another thread may be predicting too
         with torch.no_grad():
             return self._model(*inputs.args)
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        full_rate = optimizer.learn_rate
+        optimizer.learn_rate = full_rate * self.rate
+        try:
+            super().finish_update(optimizer)
+        finally:
+            optimizer.learn_rate = full_rate
 
     @contextmanager
     def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
@@ -51,12 +61,18 @@ class TorchShim(PyTorchShim):
         return self
 
 
-def wrap(name: str, module: torch.nn.Module, *, width: int) -> Model[Sequence[Any], Any]:
-    """A layer that calls `module(*arrays)`. Backprop returns the first array's gradient, or None
-    where that array holds integers."""
-    return Model(
-        name, _forward, shims=[TorchShim(module)], dims={"nO": width}, attrs={"dropout_rate": 0.0}
-    )
+def wrap(
+    name: str, module: torch.nn.Module, *, width: int, pretrained_rate: float | None = None
+) -> Model[Sequence[Any], Any]:
+    """A layer that calls `module(*arrays)`.
+
+    Backprop returns the first array's gradient, or None where that array holds integers. A module
+    with a `pretrained_rate` keeps its own dropout, and takes that share of each optimizer step.
+    """
+    shim = TorchShim(module)
+    shim.rate = 1.0 if pretrained_rate is None else pretrained_rate
+    attrs = {"dropout_rate": 0.0} if pretrained_rate is None else {}
+    return Model(name, _forward, shims=[shim], dims={"nO": width}, attrs=attrs)
 
 
 def shims_of(model: Model) -> list[TorchShim]:
@@ -74,7 +90,7 @@ def _forward(model: Model, arrays: Sequence[Any], is_train: bool) -> tuple[Any, 
     tensors = [to_tensor(array, shim.device) for array in arrays]
     if is_train:
         for layer in shim.module.modules():
-            if isinstance(layer, torch.nn.Dropout):
+            if isinstance(layer, torch.nn.Dropout) and "dropout_rate" in model.attrs:
                 layer.p = model.attrs["dropout_rate"]
         tensors[0].requires_grad_(tensors[0].is_floating_point())
     output, torch_backprop = shim(ArgsKwargs(tuple(tensors), {}), is_train)

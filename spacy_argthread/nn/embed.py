@@ -17,9 +17,12 @@ class SummedEmbedding(nn.Module):
 
     keys: Tensor
 
-    def __init__(self, *, width: int, normalize: bool = False, word_dropout: float = 0.0) -> None:
+    def __init__(
+        self, *, width: int, normalize: bool = False, word_dropout: float = 0.0, spread: float = 0.1
+    ) -> None:
         super().__init__()
         self.width = width
+        self.spread = spread
         self.normalize = normalize
         self.word_dropout = word_dropout
         self.set_vocabulary(torch.zeros(0, dtype=torch.int64))
@@ -27,7 +30,8 @@ class SummedEmbedding(nn.Module):
     def set_vocabulary(self, keys: Tensor) -> None:
         """Start a new table with a row for each of these distinct keys."""
         self.register_buffer("keys", keys.sort().values)
-        self.table = nn.Parameter(0.1 * torch.randn(len(keys) + 1, self.width, device=keys.device))
+        noise = torch.randn(len(keys) + 1, self.width, device=keys.device)
+        self.table = nn.Parameter(self.spread * noise)
 
     def forward(self, keys: Tensor, lengths: Tensor) -> Tensor:
         """keys: (n_words,), sentence after sentence; lengths: (n,). Returns (n, width)."""
@@ -43,6 +47,6 @@ class SummedEmbedding(nn.Module):
         )
         return sums * lengths.clamp(min=1).float().rsqrt()[:, None] if self.normalize else sums
 
-    def _load_from_state_dict(self, state: dict[str, Any], prefix: str, *rest: Any) -> None:  # type: ignore[override]
+    def _load_from_state_dict(self, state: dict[str, Any], prefix: str, *rest: Any) -> None:
         self.set_vocabulary(state[prefix + "keys"].to(self.keys.device))
         super()._load_from_state_dict(state, prefix, *rest)

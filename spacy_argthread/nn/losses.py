@@ -11,10 +11,16 @@ UNKNOWN = -1
 
 
 def class_loss(logits: Tensor, gold: Tensor) -> Tensor:
-    """Eq. 6. logits: (n, n_classes); gold: (n,), a class or UNKNOWN."""
+    """Eq. 6. logits: (n, n_classes); gold: (n,), a class or UNKNOWN, or else
+    (n, n_classes), a weight for each class, all 0 where it is unknown."""
+    if gold.is_floating_point():
+        return -(logits.log_softmax(dim=1) * gold).sum()
     return cross_entropy(logits, gold, ignore_index=UNKNOWN, reduction="sum")
 
 
 def pointer_loss(logits: Tensor, sources: Tensor, is_gold: Tensor) -> Tensor:
-    """Eq. 3 and 5. All (n_pairs,). A source with no gold pair is masked."""
-    return -log_softmax_by_source(logits, sources)[is_gold].sum()
+    """Eq. 3 and 5. All (n_pairs,); `is_gold` may be a teacher's probabilities.
+
+    A source with no gold pair is masked.
+    """
+    return -(log_softmax_by_source(logits, sources) * is_gold).sum()

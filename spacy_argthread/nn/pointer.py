@@ -11,13 +11,26 @@ class Pointer(nn.Module):
 
     A pair of a sentence with itself is the self-loop within a post, and the sentinel between
     posts. Features of the pair, if any, enter both inside the tanh and directly. Each label has a
-    vector like `v` on the same hidden layer.
+    vector like `v` on the same hidden layer. With `cues`, the states have a further column for
+    each label, which is added to that label's logit for the source.
+
+    With `barriers`, a link also pays `softplus(w . e)` for each candidate that it passes over,
+    with one `w` for each direction. So a premise learns not to reach across a nearer claim.
     """
 
     def __init__(
-        self, *, input_width: int, hidden_width: int, n_labels: int, n_features: int = 0
+        self,
+        *,
+        input_width: int,
+        hidden_width: int,
+        n_labels: int,
+        n_features: int = 0,
+        cues: bool = False,
+        barriers: bool = False,
     ) -> None:
         super().__init__()
+        self.cues = cues
+        self.barrier = nn.Linear(input_width, 2) if barriers else None
         self.key = nn.Linear(input_width, hidden_width, bias=False)
         self.query = nn.Linear(input_width, hidden_width, bias=False)
         self.link = nn.Linear(hidden_width, 1, bias=False)
@@ -30,6 +43,8 @@ class Pointer(nn.Module):
 
         states: (n, input_width); sources, targets: (n_pairs,); features: (n_pairs, n_features).
         """
+        width = self.key.in_features
+        states, cues = states[:, :width], states[:, width:]
         hidden = self.key(states).index_select(0, targets)
         hidden = hidden + self.query(states).index_select(0, sources)
         if self.features is not None:
@@ -38,7 +53,30 @@ class Pointer(nn.Module):
         link = self.link(hidden)
         if self.direct is not None:
             link = link + self.direct(features)
-        return torch.cat([link, self.label(hidden)], dim=1)
+        if self.barrier is not None:
+            heights = nn.functional.softplus(2 * self.barrier(states) - 2).index_select(0, targets)
+            link = link - _passed(heights, sources, targets)[:, None]
+        label = self.label(hidden)
+        if self.cues:
+            label = label + cues.index_select(0, sources)
+        return torch.cat([link, label], dim=1)
+
+
+def _passed(heights: Tensor, sources: Tensor, targets: Tensor) -> Tensor:
+    """For each pair, the summed heights of the source's candidates between it and the target.
+
+    heights: (n_pairs, 2), for links that point back and ahead.
+    """
+    if not len(sources):
+        return heights[:, 0]
+    stride = int(torch.maximum(sources.max(), targets.max())) + 1
+    keys, order = (sources * stride + targets).sort()
+    totals = nn.functional.pad(heights[order].double().cumsum(dim=0), (0, 0, 1, 0))
+    low, high = torch.minimum(sources, targets), torch.maximum(sources, targets)
+    first = torch.searchsorted(keys, sources * stride + low, right=True)
+    end = torch.maximum(first, torch.searchsorted(keys, sources * stride + high))
+    direction = (targets > sources).long()
+    return (totals[end, direction] - totals[first, direction]).float()
 
 
 def log_softmax_by_source(logits: Tensor, sources: Tensor) -> Tensor:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from spacy.language import Language
@@ -16,7 +17,7 @@ from thinc.types import Floats2d
 from .. import ml  # noqa: F401  (registers the architectures)
 from ..doc import record
 from ..errors import ArgthreadError
-from ..ml.layout import Layout
+from ..ml.layout import Floats, Layout
 from .base import ThreadPipe
 from .gold import read_gold
 
@@ -26,9 +27,14 @@ if TYPE_CHECKING:
 DEFAULT_WIDTH = 128
 
 
-class Encoding(NamedTuple):
+@dataclass
+class Encoding:
+    """What the components hand each other about one Doc."""
+
     layout: Layout
     states: Floats2d
+    roles: Floats | None = None  # the tagger's probabilities
+    link_gains: dict[int, float] = field(default_factory=dict)  # what each link so far is worth
 
 
 # Kept beside the Docs and dropped by the last head, so that no stored Doc carries vectors.
@@ -81,7 +87,9 @@ class ThreadEncoder(ThreadPipe):
         self.model.initialize(X=[gold.layout for gold in read_gold(examples)])
 
     def predict(self, docs: Iterable[Doc]) -> list[Encoding]:
-        layouts = [Layout(doc) for doc in docs]
+        return self.encode([Layout(doc) for doc in docs])
+
+    def encode(self, layouts: list[Layout]) -> list[Encoding]:
         filled = [layout for layout in layouts if len(layout)]
         width = self.model.get_dim("nO")
         states = self.model.predict(filled) if filled else self.model.ops.alloc2f(0, width)
@@ -96,9 +104,9 @@ class ThreadEncoder(ThreadPipe):
 
     def encodings(self, docs: list[Doc]) -> list[Encoding]:
         """What this component left for these Docs, or new encodings if it left none."""
-        if all(doc in _encodings for doc in docs):
-            return [_encodings[doc] for doc in docs]
-        return self.predict(docs)
+        missing = [doc for doc in docs if doc not in _encodings]
+        self.set_annotations(missing, self.predict(missing))
+        return [_encodings[doc] for doc in docs]
 
     def release(self, docs: Iterable[Doc], head: Head) -> None:
         if self.listeners[-1:] == [head]:

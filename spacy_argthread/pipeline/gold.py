@@ -7,6 +7,7 @@ reader that loses the posts nor a splitter left out of `annotating_components` c
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,18 +15,20 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..doc import record
-from ..errors import ArgthreadError
-from ..ml.layout import Layout, ints
+from ..errors import ArgthreadError, ThreadError
+from ..ml.layout import Floats, Ints, Layout, ints
 from ..nn.losses import UNKNOWN
 from ..thread import LINK_LABELS, ROLES
 
+TASKS = ("role", "intra", "inter", "label", "no_link")
 CLAIM, PREMISE, NONE = (ROLES.index(role) for role in ("claim", "premise", "none"))
 
 
 class Gold:
     """For each sentence: its `role`, its link's `label`, and its `intra` and `inter` targets.
 
-    A sentence that surely has no link of a kind is its own target. All else is UNKNOWN.
+    A sentence that surely has no link of a kind is its own target. All else is UNKNOWN, and so
+    is whatever the thread's `meta.supervises` leaves out.
     """
 
     def __init__(self, reference: Doc) -> None:
@@ -39,21 +42,50 @@ class Gold:
         self.layout = layout = Layout(reference)
         sentences, itself = stored.sentences, np.arange(len(layout))
         role = ints([_index(ROLES, s.role) for s in sentences])
-        self.label = ints([_index(LINK_LABELS, s.link and s.link.label) for s in sentences])
+        label = ints([_index(LINK_LABELS, s.link.label if s.link else None) for s in sentences])
         target = ints([stored.target(s) if s.link else UNKNOWN for s in sentences])
         within = (target != UNKNOWN) & (layout.post[target] == layout.post)
         between = (target != UNKNOWN) & ~within
 
         # A premise with no link has one that nobody marked. A claim with no link answers nothing
         # only if that is stated, or if the thread's other claims have reply links.
-        stated = np.array([s.no_link for s in sentences], dtype=bool) | between.any()
-        no_intra = (role == CLAIM) | (role == NONE) | between
+        no_link = np.array([s.no_link for s in sentences], dtype=bool)
+        stated = no_link | between.any()
+        no_intra = (role == CLAIM) | (role == NONE) | between | (no_link & (role == UNKNOWN))
         no_inter = (role == PREMISE) | (role == NONE) | within | ((role == CLAIM) & stated)
         intra = np.where(within, target, np.where(no_intra, itself, UNKNOWN))
         inter = np.where(between, target, np.where(no_inter, itself, UNKNOWN))
-        self.role, self.intra, self.inter = (
-            np.where(layout.is_own, labels, UNKNOWN) for labels in (role, intra, inter)
+        taught = stored.thread.meta.get("supervises", TASKS)
+        if not isinstance(taught, list | tuple) or not all(task in TASKS for task in taught):
+            reason = f"meta.supervises must be a list of some of {', '.join(TASKS)}"
+            raise ThreadError(reason, stored.thread.source, stored.thread.id)
+        self.role, self.intra, self.inter, self.label = (
+            np.where(layout.is_own & (task in taught), labels, UNKNOWN)
+            for task, labels in zip(TASKS, (role, intra, inter, label), strict=False)
         )
+        self._target = target
+        # Links made from quotes say which sentence is answered, but not how often one is.
+        self.teaches_no_link = "no_link" in taught
+        self.prepared: dict[object, Any] = {}  # what each component keeps between epochs
+
+    def role_weights(self) -> Floats:
+        """(n_sentences, n_roles): what the tagger should say, or zeros."""
+        return _one_hot(self.role, len(ROLES))
+
+    def sources(self, task: str) -> Ints:
+        """The sentences from which a linker has something to learn."""
+        same_post = self.layout.post[self._target] == self.layout.post
+        has_label = (self.label != UNKNOWN) & (same_post == (task == "intra"))
+        return np.flatnonzero((getattr(self, task) != UNKNOWN) | has_label)
+
+    def pair_weights(self, task: str, sources: Ints, targets: Ints) -> tuple[Floats, Floats]:
+        """What a linker should say of each pair, and (n_pairs, n_labels) of its label.
+
+        A gold target outside the candidates matches no pair, which masks its source.
+        """
+        linked = (getattr(self, task)[sources] == targets).astype(np.float32)
+        label = np.where(self._target[sources] == targets, self.label[sources], UNKNOWN)
+        return linked, _one_hot(label, len(LINK_LABELS))
 
 
 _known: WeakKeyDictionary[Doc, Gold] = WeakKeyDictionary()
@@ -69,6 +101,15 @@ def read_gold(examples: Iterable[Example]) -> list[Gold]:
         if len(gold.layout):
             found.append(gold)
     return found
+
+
+def remember(reference: Doc, gold: Gold) -> None:
+    """Have the components learn `gold` from this reference, in place of its own labels."""
+    _known[reference] = gold
+
+
+def _one_hot(classes: Ints, n_classes: int) -> Floats:
+    return (classes[:, None] == np.arange(n_classes)).astype(np.float32)
 
 
 def _index(names: tuple[str, ...], name: str | None) -> int:

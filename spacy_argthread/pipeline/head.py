@@ -16,14 +16,14 @@ from thinc.types import Floats2d
 from ..doc import record
 from ..errors import ArgthreadError
 from ..ml.shim import shims_of, to_tensor
-from ..thread import Thread
+from ..thread.scoring import ThreadPairs
 from .base import ThreadPipe
-from .encoder import ThreadEncoder
+from .encoder import Encoding, ThreadEncoder
 from .gold import Gold, read_gold
 
 DECIMALS = 4
 Loss = Callable[[torch.Tensor], torch.Tensor]
-Scorer = Callable[[Iterable[tuple[Thread, Thread]]], dict[str, Any]]
+Scorer = Callable[[ThreadPairs], dict[str, Any]]
 
 
 class Head(ThreadPipe):
@@ -44,7 +44,10 @@ class Head(ThreadPipe):
         return self._encoder
 
     def connect(self, encoder: ThreadEncoder) -> None:
-        given, wanted = encoder.model.get_dim("nO"), self.model.attrs["input_width"]
+        n_cues = encoder.model.attrs.get("n_cues", 0)
+        if self.model.attrs.get("label_cues") and not n_cues:
+            raise ArgthreadError(f"{self.name} has label_cues, but {encoder.name} gives none")
+        given, wanted = encoder.model.get_dim("nO") - n_cues, self.model.attrs["input_width"]
         if given != wanted:
             raise ArgthreadError(
                 f"{self.name} has input_width {wanted}, but {encoder.name} has width {given}"
@@ -55,15 +58,16 @@ class Head(ThreadPipe):
         """The model's input, and the function from its output to the summed loss."""
         raise NotImplementedError
 
-    def annotate(self, stored: record.Stored, scores: Any) -> None:
+    def annotate(self, stored: record.Stored, encoding: Encoding, scores: Any) -> None:
         """Write one Doc's predictions into its sentences."""
         raise NotImplementedError
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Any]) -> None:
         docs = list(docs)
-        for doc, doc_scores in zip(docs, scores, strict=True):
+        encodings = self.encoder.encodings(docs)
+        for doc, encoding, doc_scores in zip(docs, encodings, scores, strict=True):
             stored = record.require(doc)
-            self.annotate(stored, doc_scores)
+            self.annotate(stored, encoding, doc_scores)
             record.save_sentences(doc, stored)
         self.encoder.release(docs, self)
 
@@ -111,7 +115,8 @@ class Head(ThreadPipe):
         return losses
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        return self.score_threads(
+        pairs = (
             (record.require(eg.reference).thread, record.require(eg.predicted).thread)
             for eg in examples
         )
+        return self.score_threads(pairs)

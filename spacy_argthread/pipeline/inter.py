@@ -7,6 +7,7 @@ from thinc.api import Model
 
 from ..ml.candidates import Candidates
 from ..thread.scoring import score_inter
+from .decoding import Decoding
 from .linker import Linker, default_config
 
 
@@ -28,6 +29,8 @@ def make_inter_post_linker(
     model: Model,
     candidates: Candidates,
     threshold: float | None,
+    role_trade: float,
+    support_threshold: float,
     label_weight: float,
 ) -> InterPostLinker:
     return InterPostLinker(
@@ -35,7 +38,7 @@ def make_inter_post_linker(
         model,
         name,
         candidates=candidates,
-        threshold=threshold,
+        decoding=Decoding(threshold, role_trade, support_threshold),
         label_weight=label_weight,
     )
 

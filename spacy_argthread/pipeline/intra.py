@@ -7,6 +7,7 @@ from thinc.api import Model
 
 from ..ml.candidates import Candidates
 from ..thread.scoring import score_intra
+from .decoding import Decoding
 from .linker import Linker, default_config
 
 
@@ -23,6 +24,8 @@ def make_intra_post_linker(
     model: Model,
     candidates: Candidates,
     threshold: float | None,
+    role_trade: float,
+    support_threshold: float,
     label_weight: float,
 ) -> IntraPostLinker:
     return IntraPostLinker(
@@ -30,7 +33,7 @@ def make_intra_post_linker(
         model,
         name,
         candidates=candidates,
-        threshold=threshold,
+        decoding=Decoding(threshold, role_trade, support_threshold),
         label_weight=label_weight,
     )
 

@@ -17,9 +17,10 @@ from ..ml.candidates import Candidates
 from ..ml.layout import Bools, Floats, Ints, Layout, ints
 from ..ml.shim import to_tensor
 from ..nn.decode import best_forest
-from ..nn.losses import UNKNOWN, class_loss, pointer_loss
+from ..nn.losses import class_loss, pointer_loss
 from ..nn.pointer import log_softmax_by_source
-from ..thread import LINK_LABELS, Link
+from ..thread import LINK_LABELS, ROLES, Link
+from .decoding import Decoding, Option
 from .encoder import DEFAULT_WIDTH, Encoding
 from .gold import Gold
 from .head import DECIMALS, Head, Loss
@@ -37,6 +38,8 @@ def default_config(candidates: str) -> dict[str, Any]:
         },
         "candidates": {"@misc": candidates},
         "threshold": None,
+        "role_trade": 0.0,
+        "support_threshold": 0.5,
         "label_weight": 1.0,
     }
 
@@ -47,21 +50,8 @@ class Pairs(NamedTuple):
     features: Floats
 
 
-class Option(NamedTuple):
-    """A link that beats having none by `gain`."""
-
-    source: int
-    target: int
-    gain: float
-    probability: float
-    label: int
-
-
 class Linker(Head):
-    """Scores each source's candidates, then keeps the best links that form no cycle.
-
-    A link has to be likelier than `threshold`, or, if that is None, than having no link.
-    """
+    """Scores each source's candidates, then keeps the best links that form no cycle."""
 
     source_role: ClassVar[str]
     target_roles: ClassVar[tuple[str, ...]]
@@ -73,14 +63,12 @@ class Linker(Head):
         name: str,
         *,
         candidates: Candidates,
-        threshold: float | None,
+        decoding: Decoding,
         label_weight: float,
     ) -> None:
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise ArgthreadError(f"{name}: threshold must be from 0 to 1, not {threshold}")
         super().__init__(vocab, model, name)
         self.candidates = candidates
-        self.threshold = threshold
+        self.decoding = decoding
         self.label_weight = label_weight
 
     @property
@@ -88,67 +76,84 @@ class Linker(Head):
         return LINK_LABELS
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Option]]:
-        """For each Doc, the links that its roles allow and that beat having none."""
+        """For each Doc, the links that the roles allow and that beat having none."""
         docs = list(docs)
         encodings = self.encoder.encodings(docs)
-        is_source = np.concatenate([self._has_role(doc, (self.source_role,)) for doc in docs])
-        is_target = np.concatenate([self._has_role(doc, self.target_roles) for doc in docs])
+        roles = [self._roles(doc) for doc in docs]
+        costs = np.concatenate(
+            [
+                self.decoding.role_costs(encoding, own, ROLES.index(self.source_role))
+                for encoding, own in zip(encodings, roles, strict=True)
+            ]
+        )
+        is_target = np.isin(np.concatenate(roles), [ROLES.index(r) for r in self.target_roles])
         states = self.model.ops.xp.concatenate([encoding.states for encoding in encodings])
         offsets = _offsets([encoding.layout for encoding in encodings])
         found: list[list[Option]] = [[] for _ in docs]
-        for pairs in self._batches(encodings, offsets, is_source):
-            sources, targets, *rest = self._options(states, pairs, is_target)
+        for pairs in self._batches(encodings, offsets, costs < 1):
+            sources, targets = pairs.sources, pairs.targets
+            probability, support = self.probabilities(states, pairs)
+            gain = self.decoding.gains(sources, targets, probability) - costs[sources]
+            keep = (gain > 0) & (sources != targets) & is_target[targets]
             owners = np.searchsorted(offsets, sources, side="right") - 1
-            columns = (owners, sources - offsets[owners], targets - offsets[owners], *rest)
-            for owner, *fields in zip(*(column.tolist() for column in columns), strict=True):
+            shift = offsets[owners]
+            columns = (owners, sources - shift, targets - shift, gain, probability, support)
+            for owner, *fields in zip(*(column[keep].tolist() for column in columns), strict=True):
                 found[owner].append(Option(*fields))
         return found
 
-    def annotate(self, stored: record.Stored, scores: list[Option]) -> None:
+    def annotate(self, stored: record.Stored, encoding: Encoding, scores: list[Option]) -> None:
+        role = ROLES.index(self.source_role)
+        costs = self.decoding.role_costs(encoding, _role_numbers(stored), role)
         chosen = best_forest((option.source, option.target, option.gain) for option in scores)
         for sentence in stored.sentences:
             if sentence.role == self.source_role:
                 sentence.link, sentence.no_link = None, True
         places = [(p.id, i) for p in stored.thread.posts for i in range(len(p.sentences or ()))]
-        for option in scores:
-            if chosen.get(option.source) == option.target:
-                sentence = stored.sentences[option.source]
-                score = round(option.probability, DECIMALS)
-                sentence.link = Link(*places[option.target], LINK_LABELS[option.label], score)
-                sentence.no_link = False
+        for source, target, gain, probability, support in scores:
+            if chosen.get(source) != target:
+                continue
+            sentence = stored.sentences[source]
+            label = self.decoding.label(support)
+            sentence.link = Link(*places[target], label, round(probability, DECIMALS))
+            sentence.role, sentence.no_link = self.source_role, False
+            if encoding.roles is not None:
+                sentence.score = round(float(encoding.roles[source, role]), DECIMALS)
+            encoding.link_gains[source] = (gain + costs[source]) * self.decoding.role_trade
 
     def objective(self, golds: list[Gold], states: Floats2d) -> tuple[Sequence[Any], Loss]:
-        parts = [gold.layout.memo(self._all_pairs) for gold in golds]
-        is_gold, labels = [], []
-        for gold, (sources, targets, _) in zip(golds, parts, strict=True):
-            # A gold target outside the candidates matches no pair, which masks its source.
-            is_gold.append(getattr(gold, self.task)[sources] == targets)
-            labels.append(
-                np.where(is_gold[-1] & (sources != targets), gold.label[sources], UNKNOWN)
-            )
+        parts = [self.training_pairs(gold) for gold in golds]
+        wanted = [g.pair_weights(self.task, *p[:2]) for g, p in zip(golds, parts, strict=True)]
+        linked, labels = (to_tensor(np.concatenate(side)) for side in zip(*wanted, strict=True))
         pairs = _join(zip(parts, _offsets([gold.layout for gold in golds]), strict=True))
 
         def loss(logits: Any) -> Any:
-            hits, classes = to_tensor(np.concatenate(is_gold)), to_tensor(np.concatenate(labels))
-            links = pointer_loss(logits[:, 0], to_tensor(pairs.sources), hits)
-            return links + self.label_weight * class_loss(logits[:, 1:], classes)
+            links = pointer_loss(logits[:, 0], to_tensor(pairs.sources), linked)
+            return links + self.label_weight * class_loss(logits[:, 1:], labels)
 
         return (states, *pairs), loss
 
-    def _has_role(self, doc: Doc, roles: tuple[str, ...]) -> Bools:
-        sentences = record.require(doc).sentences
-        if any(sentence.role is None for sentence in sentences):
+    def _roles(self, doc: Doc) -> Ints:
+        stored = record.require(doc)
+        if any(sentence.role is None for sentence in stored.sentences):
             raise ArgthreadError(f"{self.name} needs roles: put component_tagger before it")
-        return np.array([sentence.role in roles for sentence in sentences], dtype=bool)
+        return _role_numbers(stored)
 
-    def _pairs(self, layout: Layout, sources: Ints) -> Pairs:
+    def pairs(self, layout: Layout, sources: Ints) -> Pairs:
         sources, targets = self.candidates(layout, sources)
         if features := self.model.attrs.get("features"):
             return Pairs(sources, targets, features.compute(layout, sources, targets))
         return Pairs(sources, targets, np.zeros((len(sources), 0), dtype=np.float32))
 
-    def _all_pairs(self, layout: Layout) -> Pairs:
-        return self._pairs(layout, np.flatnonzero(layout.is_own))
+    def training_pairs(self, gold: Gold) -> Pairs:
+        """The pairs that `gold` has something to say about, worked out once for all epochs."""
+        recipe = (self.task, self.candidates, self.model.attrs.get("features"))
+        if recipe not in gold.prepared:
+            pairs = self.pairs(gold.layout, gold.sources(self.task))
+            if not gold.teaches_no_link:
+                pairs = Pairs(*(column[pairs.sources != pairs.targets] for column in pairs))
+            gold.prepared[recipe] = pairs
+        return gold.prepared[recipe]
 
     def _batches(
         self, encodings: list[Encoding], offsets: Ints, is_source: Bools
@@ -156,10 +161,11 @@ class Linker(Head):
         """Pairs in batches of bounded size, which join small threads and split large ones."""
         batch: list[tuple[Pairs, int]] = []
         n_pairs = 0
-        for (layout, _), offset in zip(encodings, offsets, strict=True):
+        for encoding, offset in zip(encodings, offsets, strict=True):
+            layout = encoding.layout
             sources = np.flatnonzero(is_source[offset : offset + len(layout)] & layout.is_own)
             for start in range(0, len(sources), _CHUNK_SOURCES):
-                pairs = self._pairs(layout, sources[start : start + _CHUNK_SOURCES])
+                pairs = self.pairs(layout, sources[start : start + _CHUNK_SOURCES])
                 batch.append((pairs, offset))
                 n_pairs += len(pairs.sources)
                 if n_pairs >= _BATCH_PAIRS:
@@ -168,21 +174,19 @@ class Linker(Head):
         if batch:
             yield _join(batch)
 
-    def _options(self, states: Floats2d, pairs: Pairs, is_target: Bools) -> list[Any]:
-        """The fields of Option, as columns."""
+    def probabilities(self, states: Floats2d, pairs: Pairs) -> tuple[Floats, Floats]:
+        """For each pair: that it is linked, and that such a link is support."""
         rows, local = np.unique(np.stack(pairs[:2]), return_inverse=True)
         sources, targets = local.reshape(2, -1)
         inputs = (states[self.model.ops.asarray(rows)], sources, targets, pairs.features)
         logits = to_tensor(self.model.predict(inputs)).cpu()
-        probability = log_softmax_by_source(logits[:, 0], to_tensor(sources)).exp().numpy()
-        loop = sources == targets
-        bar = np.full(len(rows), self.threshold or 0.0)
-        if self.threshold is None:
-            bar[sources[loop]] = probability[loop]
-        gain = probability - bar[sources]
-        keep = ~loop & (gain > 0) & is_target[pairs.targets]
-        label = logits[:, 1:].argmax(dim=1).numpy()
-        return [column[keep] for column in (*pairs[:2], gain, probability, label)]
+        linked = log_softmax_by_source(logits[:, 0], to_tensor(sources)).exp()
+        support = logits[:, 1:].softmax(dim=1)[:, LINK_LABELS.index("support")]
+        return linked.numpy(), support.numpy()
+
+
+def _role_numbers(stored: record.Stored) -> Ints:
+    return ints([ROLES.index(sentence.role or "none") for sentence in stored.sentences])
 
 
 def _offsets(layouts: list[Layout]) -> Ints:

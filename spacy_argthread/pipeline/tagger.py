@@ -17,7 +17,7 @@ from ..ml.shim import to_tensor
 from ..nn.losses import class_loss
 from ..thread import ROLES
 from ..thread.scoring import score_roles
-from .encoder import DEFAULT_WIDTH
+from .encoder import DEFAULT_WIDTH, Encoding
 from .gold import NONE, Gold
 from .head import DECIMALS, Head, Loss
 
@@ -45,19 +45,22 @@ class ComponentTagger(Head):
 
     def predict(self, docs: Iterable[Doc]) -> list[Floats]:
         """For each Doc, (n_sentences, n_roles) probabilities. Quotes and code are surely none."""
-        layouts, states = zip(*self.encoder.encodings(list(docs)), strict=True)
-        logits = self.model.predict((self.model.ops.xp.concatenate(states),))
+        encodings = self.encoder.encodings(list(docs))
+        layouts = [encoding.layout for encoding in encodings]
+        states = self.model.ops.xp.concatenate([encoding.states for encoding in encodings])
+        logits = self.model.predict((states,))
         probabilities = to_tensor(logits).cpu().softmax(dim=1).numpy()
         is_own = np.concatenate([layout.is_own for layout in layouts])
         probabilities[~is_own] = np.eye(len(ROLES))[NONE]
         return np.split(probabilities, np.cumsum([len(layout) for layout in layouts])[:-1])
 
-    def annotate(self, stored: record.Stored, scores: Floats) -> None:
+    def annotate(self, stored: record.Stored, encoding: Encoding, scores: Floats) -> None:
+        encoding.roles, encoding.link_gains = scores, {}
         best = zip(scores.argmax(axis=1).tolist(), scores.max(axis=1).tolist(), strict=True)
         for sentence, (role, probability) in zip(stored.sentences, best, strict=True):
             sentence.role, sentence.score = ROLES[role], round(probability, DECIMALS)
             sentence.link, sentence.no_link = None, True  # an older link may not fit the new roles
 
     def objective(self, golds: list[Gold], states: Floats2d) -> tuple[Sequence[Any], Loss]:
-        roles = to_tensor(np.concatenate([gold.role for gold in golds]))
+        roles = to_tensor(np.concatenate([gold.role_weights() for gold in golds]))
         return (states,), lambda logits: class_loss(logits, roles)

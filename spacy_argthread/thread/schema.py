@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ LINK_LABELS = ("support", "attack")
 MAX_POST_CHARS = 200_000
 MAX_THREAD_POSTS = 50_000
 MAX_THREAD_CHARS = 10_000_000
+_CORRECTION_MARKS = ("corrected", "link_corrected")
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,14 +132,29 @@ class Thread:
         position = {post.id: i for i, post in enumerate(self.posts)}
         return [-1 if post.parent is None else position[post.parent] for post in self.posts]
 
+    def without_weak_links(self, min_score: float) -> Thread:
+        """A copy without the links whose probability is below `min_score`."""
+
+        def kept(s: Sentence) -> Sentence:
+            weak = s.link and s.link.score is not None and s.link.score < min_score
+            return replace(s, link=None, no_link=True) if weak else s
+
+        return self._with_sentences(kept)
+
     def without_labels(self) -> Thread:
         """A copy that keeps the given sentence bounds and drops roles, links and relations."""
 
         def bare(s: Sentence) -> Sentence:
-            return Sentence(s.start, s.end, quote=s.quote, code=s.code, extra=s.extra)
+            extra = {key: value for key, value in s.extra.items() if key not in _CORRECTION_MARKS}
+            return Sentence(s.start, s.end, quote=s.quote, code=s.code, extra=extra)
 
+        copy = self._with_sentences(bare)
+        copy.model = None
+        return copy
+
+    def _with_sentences(self, change: Callable[[Sentence], Sentence]) -> Thread:
         posts = [
-            replace(post, sentences=post.sentences and [bare(s) for s in post.sentences])
+            replace(post, sentences=post.sentences and [change(s) for s in post.sentences])
             for post in self.posts
         ]
-        return replace(self, posts=posts, model=None)
+        return replace(self, posts=posts)

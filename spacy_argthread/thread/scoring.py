@@ -1,6 +1,6 @@
 """Precision, recall and F1 of predicted threads against gold ones, as fractions.
 
-Each function takes (gold, predicted) pairs with the same sentences. Links are scored over links
+Both sides of a (gold, predicted) pair need the same sentences. Links are scored over links
 alone: "no link" earns nothing, and a gold link that no candidate could reach is a miss. A post
 that occurs in several threads counts once. Sentences with no gold label are left out, and a score
 with nothing to count is None.
@@ -16,6 +16,7 @@ from ..errors import ThreadError
 from .schema import LINK_LABELS, ROLES, Link, Sentence, Thread
 
 ThreadPairs = Iterable[tuple[Thread, Thread]]
+Aligned = tuple[str, Sentence, Sentence]  # post id, gold, predicted
 Scores = dict[str, float | None]
 
 
@@ -44,26 +45,41 @@ class _Tally:
 
 
 def score_threads(pairs: ThreadPairs) -> Scores:
-    pairs = list(pairs)
-    return score_roles(pairs) | score_intra(pairs) | score_inter(pairs)
+    return score_sentences(list(align(pairs)))
+
+
+def score_sentences(sentences: list[Aligned]) -> Scores:
+    return _roles(sentences) | _intra(sentences) | _inter(sentences)
 
 
 def score_roles(pairs: ThreadPairs) -> Scores:
-    labels = [(gold.role, guess.role) for _, gold, guess in _sentences(pairs) if gold.role]
-    return _score_classes(labels, ROLES, "role_macro_f")
+    return _roles(align(pairs))
 
 
 def score_intra(pairs: ThreadPairs) -> Scores:
-    return _score_links(list(_links(pairs, within=True)), "intra")
+    return _intra(align(pairs))
 
 
 def score_inter(pairs: ThreadPairs) -> Scores:
+    return _inter(align(pairs))
+
+
+def _roles(sentences: Iterable[Aligned]) -> Scores:
+    labels = [(gold.role, guess.role) for _, gold, guess in sentences if gold.role]
+    return _score_classes(labels, ROLES, "role_macro_f")
+
+
+def _intra(sentences: Iterable[Aligned]) -> Scores:
+    return _score_links(list(_links(sentences, within=True)), "intra")
+
+
+def _inter(sentences: Iterable[Aligned]) -> Scores:
     """Also the stance, which is judged on the reply links that were found."""
-    links = list(_links(pairs, within=False))
+    links = list(_links(sentences, within=False))
     stances = [
         (gold.label, guess.label)
         for gold, guess in links
-        if gold and guess and gold.label and _place(gold) == _place(guess)
+        if gold and guess and gold.label and place(gold) == place(guess)
     ]
     return _score_links(links, "inter") | _score_classes(stances, LINK_LABELS, "stance_macro_f")
 
@@ -85,18 +101,20 @@ def _score_classes(
 def _score_links(links: list[tuple[Link | None, Link | None]], name: str) -> Scores:
     plain, labelled = _Tally(), _Tally()
     for gold, guess in links:
-        plain.add(_place(gold), _place(guess))
-        labelled.add(gold and (_place(gold), gold.label), guess and (_place(guess), guess.label))
+        plain.add(place(gold), place(guess))
+        labelled.add(gold and (place(gold), gold.label), guess and (place(guess), guess.label))
     return plain.scores(name) | {f"{name}_labelled_f": labelled.f}
 
 
-def _place(link: Link | None) -> tuple[str, int] | None:
+def place(link: Link | None) -> tuple[str, int] | None:
     return (link.post, link.sentence) if link else None
 
 
-def _links(pairs: ThreadPairs, *, within: bool) -> Iterator[tuple[Link | None, Link | None]]:
-    for post_id, gold, guess in _sentences(pairs):
-        if gold.role or gold.link:
+def _links(
+    sentences: Iterable[Aligned], *, within: bool
+) -> Iterator[tuple[Link | None, Link | None]]:
+    for post_id, gold, guess in sentences:
+        if gold.role or gold.link or gold.no_link:
             wanted, got = (
                 link if link and (link.post == post_id) == within else None
                 for link in (gold.link, guess.link)
@@ -104,7 +122,7 @@ def _links(pairs: ThreadPairs, *, within: bool) -> Iterator[tuple[Link | None, L
             yield wanted, got
 
 
-def _sentences(pairs: ThreadPairs) -> Iterator[tuple[str, Sentence, Sentence]]:
+def align(pairs: ThreadPairs) -> Iterator[Aligned]:
     seen = set()
     for gold, predicted in pairs:
         guesses = {post.id: post.sentences or [] for post in predicted.posts}
