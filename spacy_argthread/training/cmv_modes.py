@@ -32,6 +32,7 @@ from ..thread.blocks import LIST_MARKER
 from ..thread.segment import split_sentences
 from .sources import read_files
 
+SUBSET = Path("corpus/cmv-modes.json")  # in the project's folder
 _FILES = r"(?:v2\.0|original)/(?:positive|negative)/\d+\.xml"
 _THREAD = re.compile(r'<thread ID="(\w+)"')
 _TITLE = re.compile(r"<title>(.*?)</title>", re.DOTALL)
@@ -85,6 +86,12 @@ def convert(source: Path, subset: Path) -> list[Thread]:
         )
         for name, posts in marked.items()
     ]
+
+
+def opening_posts(source: Path) -> set[str]:
+    """The ids of all opening posts in this copy, the reserved ones too if it has them."""
+    texts = (data.decode("utf-8", errors="replace") for data in read_files(source, _FILES).values())
+    return {match[1] for text in texts if (match := _THREAD.search(text))}
 
 
 def _read_posts(xml: str, thread_id: str) -> Iterator[_RawPost]:

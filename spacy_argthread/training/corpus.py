@@ -46,10 +46,11 @@ def _read_examples(path: str | Path | None, repeats: bool, nlp: Language) -> Ite
         raise ArgthreadError("no corpus was given: set --paths.train and --paths.dev")
     threads = list(read(path))
     require_labels(threads, path)
-    return to_examples(nlp, threads if repeats else _label_once(threads))
+    return to_examples(nlp, threads if repeats else label_once(threads))
 
 
-def _label_once(threads: list[Thread]) -> Iterator[Thread]:
+def label_once(threads: Iterable[Thread]) -> Iterator[Thread]:
+    """Keep a post's labels only in the first thread that has it."""
     seen = set()
     for thread in threads:
         posts = []
@@ -63,3 +64,6 @@ def _label_once(threads: list[Thread]) -> Iterator[Thread]:
                 seen.add((post.id, post.text))
             posts.append(post)
         yield replace(thread, posts=posts)
+
+
+_label_once = label_once

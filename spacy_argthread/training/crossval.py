@@ -1,56 +1,43 @@
-"""Cross-validating a recipe: train without a fold, predict it, and pool the predictions."""
+"""Held-out predictions: a model for each fold predicts the threads that it never saw."""
 
 from __future__ import annotations
 
-import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from spacy.language import Language
-from spacy.training.initialize import init_nlp
-from spacy.training.loop import train
-from spacy.util import load_config
+from spacy.training import Example
 
 from ..doc import to_thread
 from ..export.formats import choose_format
-from ..loading import load
 from ..thread import Thread
-from .folds import assign_folds, group_of, split
+from .folds import assign_folds
+
+Pairs = list[tuple[Thread, Thread]]  # gold, predicted
 
 
-def save_threads(threads: list[Thread], path: Path) -> None:
+def save_threads(threads: Iterable[Thread], path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
     choose_format(None, path).save(threads, path)
 
 
-def fit(config: Path, threads: list[Thread], overrides: dict[str, Any]) -> Language:
-    """Run spaCy's own training loop to its end, with no held-out data to choose a step by."""
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        save_threads(threads, folder / "train.jsonl")
-        save_threads(threads[:1], folder / "dev.jsonl")
-        paths = {f"paths.{part}": str(folder / f"{part}.jsonl") for part in ("train", "dev")}
-        nlp = init_nlp(load_config(config, overrides=paths | overrides))
-        train(nlp, folder, stdout=io.StringIO(), stderr=io.StringIO())
-        return load(folder / "model-last")
+def outside(fold: int | None, threads: list[Thread], examples: list[Example]) -> list[Example]:
+    """The examples of the threads that are not in `fold`: all of them if it is None."""
+    return [eg for eg, own in zip(examples, assign_folds(threads), strict=True) if own != fold]
 
 
-def crossvalidate(
-    config: Path,
-    corpus: list[Thread],
-    gold: list[Thread],
-    *,
-    folds: list[int] | None = None,
-    overrides: dict[str, Any] | None = None,
-) -> Iterator[tuple[int, list[tuple[Thread, Thread]]]]:
-    """For each fold of `gold`, its (gold, predicted) pairs.
+def predict(nlp: Language, threads: list[Any]) -> Pairs:
+    return list(zip(threads, map(to_thread, nlp.pipe(threads)), strict=True))
 
-    The model learns from the threads of `corpus` that share no group with that fold. The two
-    lists may be the same, or two conversions of one corpus.
-    """
-    for fold in folds or sorted(set(assign_folds(gold))):
-        _, held_out = split(gold, fold)
-        unseen = {group_of(thread) for thread in held_out}
-        nlp = fit(config, [t for t in corpus if group_of(t) not in unseen], overrides or {})
-        yield fold, list(zip(held_out, map(to_thread, nlp.pipe(held_out)), strict=True))
+
+def predict_folds(models: Mapping[int, Language], gold: list[Thread]) -> dict[int, Pairs]:
+    folds = assign_folds(gold)
+    return {
+        fold: predict(nlp, [t for t, own in zip(gold, folds, strict=True) if own == fold])
+        for fold, nlp in models.items()
+    }
+
+
+def pool(by_fold: Mapping[int, Pairs], *, without: int | None = None) -> Pairs:
+    return [pair for fold, pairs in by_fold.items() if fold != without for pair in pairs]

@@ -1,0 +1,50 @@
+"""spaCy's training loop on examples in memory, so that folds and trials share their arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.training.loop import create_train_batches, train_while_improving
+from spacy.util import fix_random_seed, load_model_from_config, registry
+from thinc.api import Config
+
+from ..doc import make_labelled_doc
+from ..thread import Thread
+from .corpus import label_once
+
+
+def training_examples(nlp: Language, threads: Iterable[Thread]) -> list[Example]:
+    """The components read only the references, and spaCy copies `predicted` at every step."""
+    return [Example(Doc(nlp.vocab), make_labelled_doc(nlp, t)) for t in label_once(threads)]
+
+
+def fit(config: Config, examples: list[Example]) -> Language:
+    """Train for the config's `max_epochs`, with no held-out data to choose a step by."""
+    fix_random_seed(config.interpolate()["training"]["seed"])
+    nlp = load_model_from_config(config, auto_fill=True)
+    settings = nlp.config.interpolate()["training"]
+    made = registry.resolve({name: settings[name] for name in ("optimizer", "batcher")})
+    optimizer = nlp.initialize(lambda: examples, sgd=made["optimizer"])
+    order = list(examples)
+    steps = train_while_improving(
+        nlp,
+        optimizer,
+        create_train_batches(nlp, lambda _: order, made["batcher"], settings["max_epochs"]),
+        lambda: (0.0, {}),
+        dropout=settings["dropout"],
+        eval_frequency=settings["eval_frequency"],
+        accumulate_gradient=settings["accumulate_gradient"],
+        patience=0,
+        max_steps=settings["max_steps"],
+        exclude=settings["frozen_components"],
+        annotating_components=[],
+        before_update=None,
+    )
+    for _ in steps:
+        pass
+    with nlp.use_params(optimizer.averages):
+        averaged = nlp.to_bytes(exclude=["tokenizer", "vocab"])
+    return nlp.from_bytes(averaged, exclude=["tokenizer", "vocab"])

@@ -1,0 +1,135 @@
+"""The converters, on tiny files in each corpus's format."""
+
+import json
+import tarfile
+
+import pytest
+
+from spacy_argthread import ArgthreadError, Post, Thread
+from spacy_argthread.training import cdcp, cmv_chains, cmv_modes, stance
+from spacy_argthread.training.folds import assign_folds, split
+
+from ..helpers import gold_thread, labels
+
+MARKED = """<thread ID="t1"><title><claim type="x">Close the road & the park.</claim></title>
+<OP author="a">
+<premise id="0" rel="support" ref="title">It is unsafe</premise>.
+<claim id="1" rel="agreement" ref="title">Cars are loud.</claim>
+
+Hello.
+</OP>
+<reply id="r1" author="b">
+&gt; It is unsafe.
+
+<premise id="2" rel="support" ref="3_4">Nobody was hurt.</premise>
+<claim id="3" rel="rebuttal" ref="0">That is wrong,</claim>
+<claim id="4" rel="agreement" ref="1">sadly.</claim>
+</reply></thread>"""
+ORIGINAL = """<thread ID="t1"><title>Close the road &amp; the park.</title><OP author="a">
+It is unsafe.  Cars are loud. Hello.
+
+_____
+
+&gt; *Hello, users of CMV! A footer.*</OP></thread>"""
+
+
+def put(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="cp1252")
+    return folder
+
+
+def test_cmv_modes(tmp_path):
+    files = {"v2.0/negative/1.xml": MARKED, "original/negative/1.xml": ORIGINAL}
+    folder = put(tmp_path / "c", files | {"v2.0/positive/2.xml": MARKED.replace("t1", "reserved")})
+    subset = tmp_path / "subset.json"
+    subset.write_text(json.dumps({"sha256": "", "folds": {"t1": 3}}))
+    with pytest.raises(ArgthreadError, match="not the version") as wrong:
+        cmv_modes.convert(folder, subset)
+    subset.write_text(json.dumps({"sha256": str(wrong.value).split()[-1], "folds": {"t1": 3}}))
+    with tarfile.open(tmp_path / "c.tar", "w:gz") as archive:
+        archive.add(folder, "upstream-name")
+
+    (thread,) = cmv_modes.convert(tmp_path / "c.tar", subset)
+    assert [thread] == cmv_modes.convert(folder, subset)
+    assert thread.meta == {"group": "t1", "fold": 3}
+    assert [post.text for post in thread.posts] == [
+        "Close the road & the park.\n\nIt is unsafe.  Cars are loud. Hello.",
+        "> It is unsafe.\n\nNobody was hurt. That is wrong, sadly.",
+    ]
+    assert labels(thread.to_dict()) == [
+        ("claim", None),
+        ("premise", ("t1", 0, "support")),
+        ("claim", None),
+        ("none", None),
+        ("none", None),
+        ("premise", ("r1", 2, "support")),
+        ("claim", ("t1", 1, "attack")),
+    ]
+    assert cmv_modes.opening_posts(folder) == {"t1", "reserved"}
+
+
+def test_cdcp_links_run_from_the_second_unit_to_the_first(tmp_path):
+    def record(text, kinds, links):
+        output = {"component_types": kinds, "argument_relations_and_types": links}
+        return {"input": text, "output": json.dumps(output)}
+
+    whole = record(
+        "<AC1>Ban it.</AC1><AC2> It hurts.</AC2><AC3> Hi.</AC3>", ["value"] * 3, [[1, 2, "reason"]]
+    )
+    broken = record("<AC1>Open <AC2>x</AC2>", ["value"] * 2, [])
+    (thread,) = cdcp.convert(put(tmp_path, {"CDCP_joint_train.json": json.dumps([whole, broken])}))
+    found = [(s.role, s.link and s.link.sentence, s.no_link) for s in thread.posts[0].sentences]
+    assert found == [("claim", None, True), ("premise", 0, False), (None, None, True)]
+
+
+def test_chains_under_a_labelled_opening_post_are_left_out(tmp_path):
+    def chain(group):
+        post = {"name": "t1_a", "link_id": f"t3_{group}", "body": "&gt; Hi", "author_name": "u"}
+        return json.dumps(post)
+
+    put(tmp_path, {"1_ah_t1_a.json": chain("labelled"), "2_delta_t1_a.json": chain("free")})
+    (thread,) = cmv_chains.convert(tmp_path, excluded={"labelled"})
+    assert (thread.meta["group"], thread.posts[0].text) == ("free", "> Hi")
+
+
+def test_a_hidden_quote_becomes_a_link():
+    first = Post("Close it. The road is very unsafe.", id="a")
+    reply = Post("Hello.\n> road is very unsafe\n\nIt is not. Look.", id="b", parent="a")
+    (thread,) = cmv_chains.hide_quotes([Thread([first, reply]), Thread([first])])
+    post = thread.posts[-1]
+    found = [(post.text[s.start : s.end], s.link and s.link.sentence) for s in post.sentences]
+    assert found == [("Hello.", None), ("It is not.", 1), ("Look.", None)] and ">" not in post.text
+
+
+def test_stance_pairs_are_balanced_and_teach_only_the_label(tmp_path):
+    rows = "quote_text,response_text,relation\nHi. Ban it.,I don’t. B.,0\nC.,Nope.,0\nD.,Hm.,1\n"
+    nodes = [("1", "I", "Keep it."), ("2", "I", "Yes."), ("3", "RA", "")]
+    graph = {
+        "nodes": [dict(zip(("nodeID", "type", "text"), node, strict=True)) for node in nodes],
+        "edges": [{"fromID": "2", "toID": "3"}, {"fromID": "3", "toID": "1"}],
+    }
+    put(
+        tmp_path,
+        {"SubReddit-A.csv": rows, "iac/format=aif,lang=en/nodeset1.json": json.dumps(graph)},
+    )
+    stock = {"support": ["Yes, {}."], "attack": [], "clauses": ["go"]}
+    (tmp_path / "stock.json").write_text(json.dumps(stock))
+    threads = stance.convert(tmp_path, tmp_path, tmp_path / "stock.json")
+    found = [
+        (t.posts[1].text, t.posts[2].text, t.posts[2].sentences[0].link.label) for t in threads
+    ]
+    assert found[:3] == [
+        ("Keep it.", "Yes.", "support"),
+        ("Ban it.", "I don’t.", "attack"),
+        ("go", "Yes, go.", "support"),
+    ]
+    assert threads[0].meta["supervises"] == ["label"]
+
+
+def test_threads_with_one_opening_post_share_a_fold():
+    folds = assign_folds([gold_thread(topic) for topic in "aabcde"])
+    assert folds[0] == folds[1] and sorted(folds[1:]) == [0, 1, 2, 3, 4]
+    with pytest.raises(ArgthreadError, match="at least two"):
+        split([gold_thread(), gold_thread()], 0)
