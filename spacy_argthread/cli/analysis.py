@@ -60,7 +60,9 @@ class Analysis:
             raise ArgthreadError(f"{self.model} is a spaCy pipeline with no thread components")
         return nlp
 
-    def run(self, inputs: Inputs, *, keep_analysed: bool = False) -> Iterator[Thread]:
+    def run(
+        self, inputs: Inputs, *, keep_analysed: bool = False, shown: bool = False
+    ) -> Iterator[Thread]:
         """Analyse the input in order. With `keep_analysed`, labelled threads pass as they are."""
 
         def passes(thread: Thread) -> bool:
@@ -74,7 +76,7 @@ class Analysis:
                 else:
                     yield from self.analyse(self._checked(threads, inputs))
 
-        return track(results(), inputs.fraction_read)
+        return track(results(), inputs.fraction_read, shown=shown)
 
     def analyse(self, threads: Iterable[Thread]) -> Iterator[Thread]:
         from ..doc import to_thread

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -11,8 +10,13 @@ from ..thread import Thread
 from .messages import stderr
 
 
-def track(threads: Iterable[Thread], fraction: Callable[[], float | None]) -> Iterator[Thread]:
-    """Show progress on stderr if that is a terminal, and step aside for output on the same one."""
+def track(
+    threads: Iterable[Thread], fraction: Callable[[], float | None], *, shown: bool = False
+) -> Iterator[Thread]:
+    """Show progress on stderr if that is a terminal.
+
+    If the threads are themselves `shown` on the terminal, the bar makes way at the first.
+    """
     progress = Progress(
         TextColumn("Analysing"),
         BarColumn(),
@@ -21,7 +25,7 @@ def track(threads: Iterable[Thread], fraction: Callable[[], float | None]) -> It
         TimeElapsedColumn(),
         console=stderr,
         transient=True,
-        redirect_stdout=sys.stdout.isatty(),
+        redirect_stdout=False,
         disable=not stderr.is_terminal,
     )
     n_posts = 0
@@ -36,4 +40,6 @@ def track(threads: Iterable[Thread], fraction: Callable[[], float | None]) -> It
                 total=None if done is None else 1.0,
                 completed=min(done or 0.0, 0.99),
             )
+            if shown:
+                progress.stop()
             yield thread

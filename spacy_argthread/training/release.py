@@ -13,7 +13,9 @@ from .folds import group_of
 from .recipes import Recipes
 from .statistics import headline, summarize
 from .tuning import tune
+from .widen import widen
 
+_DESIGN_FOLDS = (1, 2)  # features, sizes and levers were chosen by their scores
 _DESCRIPTIONS = {
     "en_sm": "Claims, premises and links in English threads. Needs no download.",
     "en_trf": "Claims, premises and links in English threads, on all-MiniLM-L6-v2.",
@@ -33,6 +35,10 @@ def release(
     save_threads((predicted for _, predicted in pairs), metrics / f"{name}.jsonl")
     measured = summarize(pairs) | {"decoding": settings[None]}
     measured["folds"] = {fold: headline(own) for fold, own in by_fold.items()}
+    unseen = {fold: own for fold, own in by_fold.items() if fold not in _DESIGN_FOLDS}
+    measured["outside_design_folds"] = headline(pool(unseen))
+    unrelated = [post.text for chain in shop.chains for post in chain.posts]
+    measured["wide_trees"] = headline(pool(predict_folds(models, widen(shop.gold, unrelated))))
     if other_gold:
         other = pool(predict_folds(models, other_gold))
         save_threads((predicted for _, predicted in other), metrics / f"{name}.other.jsonl")

@@ -8,6 +8,7 @@ import pytest
 from spacy_argthread import ArgthreadError, Post, Thread
 from spacy_argthread.training import cdcp, cmv_chains, cmv_modes, stance
 from spacy_argthread.training.folds import assign_folds, split
+from spacy_argthread.training.widen import widen
 
 from ..helpers import gold_thread, labels
 
@@ -133,3 +134,9 @@ def test_threads_with_one_opening_post_share_a_fold():
     assert folds[0] == folds[1] and sorted(folds[1:]) == [0, 1, 2, 3, 4]
     with pytest.raises(ArgthreadError, match="at least two"):
         split([gold_thread(), gold_thread()], 0)
+
+
+def test_widening_merges_chains_and_keeps_their_labels():
+    whole = gold_thread()
+    (wide,) = widen([Thread(whole.posts[:2]), whole], [f"Text {i}." for i in range(60)])
+    assert len(wide.posts) == 63 and [p for p in wide.posts if p.sentences] == whole.posts

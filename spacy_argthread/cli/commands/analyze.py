@@ -1,4 +1,8 @@
+"""`argthread analyze`: the main job."""
+
 from __future__ import annotations
+
+import sys
 
 from .. import tree
 from ..analysis import Analysis
@@ -13,7 +17,9 @@ def analyze(inputs: Inputs, outputs: Outputs, analysis: Analysis, edits: Edits) 
     Writes thread JSONL to a file or a pipe, and shows a coloured tree on a terminal.
     """
     outputs.check()
-    threads = edits.apply(analysis.run(inputs))
+    threads = edits.apply(
+        analysis.run(inputs, shown=outputs.output is None and sys.stdout.isatty())
+    )
     if outputs.wants_tree:
         tree.show(threads)
     else:

@@ -1,3 +1,5 @@
+"""`argthread demo`: the bundled sample, analysed."""
+
 from __future__ import annotations
 
 import json

@@ -1,3 +1,5 @@
+"""`argthread evaluate`: scores on gold threads."""
+
 from __future__ import annotations
 
 import json
