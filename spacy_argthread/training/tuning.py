@@ -19,7 +19,8 @@ _AXES = {
     ("intra_post_linker", "role_trade"): ((1.0, 2.5, 4.0), _GRAPH),
     ("inter_post_linker", "threshold"): ((0.1, 0.15, 0.2), _GRAPH),
     ("inter_post_linker", "role_trade"): ((0.0, 1.0, 2.0), _GRAPH),
-    ("inter_post_linker", "support_threshold"): ((0.25, 0.3, 0.35, 0.4), ("stance_macro_f",)),
+    # Kept low: Change My View makes direct replies disagree, which other forums do not.
+    ("inter_post_linker", "support_threshold"): ((0.2, 0.25, 0.3), ("stance_macro_f",)),
 }
 
 
