@@ -129,12 +129,11 @@ def _parse_extra(value: str) -> tuple[str, Path]:
 
 
 def _microtext_runs(output: Path, corpora: list[Path] | None) -> Runs | None:
-    folders = list(dict.fromkeys([*(corpora or ()), Path("assets")]))
-    if threads := read_microtexts(folders):
+    if threads := read_microtexts([*(corpora or ()), Path("assets")]):
         return Runs(output / "microtexts", threads)
     warn(
-        f"the microtexts table is left out: the corpus is not in {' or '.join(map(str, folders))}. "
-        "`spacy project assets` fetches it"
+        "the microtexts table is left out: that corpus is neither in --corpora nor in assets/. "
+        "`spacy project assets --extra` fetches it"
     )
     return None
 

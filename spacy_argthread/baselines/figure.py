@@ -27,7 +27,7 @@ def draw_depths(results: Results) -> Figure | None:
     shown = {name: results[name] for name in DEPTH_MODELS if name in results}
     if not shown or not (bins := depth_bins(next(iter(shown.values())).gold)):
         return None
-    figure = Figure(figsize=(9, 4), layout="constrained")
+    figure = Figure(figsize=(9.6, 4), layout="constrained")
     for axes, (key, title) in zip(figure.subplots(1, 2), _PANELS.items(), strict=True):
         for name, result in shown.items():
             scores = [result.score(members)[key] for members in bins.values()]

@@ -8,12 +8,10 @@ from functools import cache
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example
 
 from ..doc import make_labelled_doc
 from ..errors import ArgthreadError
 from ..thread import Thread
-from ..training.corpus import _label_once
 from ..training.folds import split
 
 
@@ -23,12 +21,6 @@ def blank(lang: str) -> Language:
         return spacy.blank(lang)
     except ImportError as error:
         raise ArgthreadError(f"cannot tokenize the language {lang!r}: {error}") from error
-
-
-def training_examples(threads: list[Thread], lang: str) -> list[Example]:
-    """A post that occurs in several threads has its labels in the first of them only."""
-    docs = (make_labelled_doc(blank(lang), thread) for thread in _label_once(threads))
-    return [Example(doc, doc) for doc in docs]  # the components read references alone
 
 
 def unlabelled_docs(threads: list[Thread], lang: str) -> list[Doc]:

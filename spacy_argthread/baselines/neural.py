@@ -21,8 +21,9 @@ from ..doc import record, to_thread
 from ..pipeline.gold import read_gold
 from ..thread import Thread
 from ..thread.scoring import score_threads
+from ..training.fitting import training_examples
 from .heads import DistanceTagger, UnconstrainedPointer
-from .inputs import inner_split, training_examples, unlabelled_docs
+from .inputs import blank, inner_split, unlabelled_docs
 from .settings import Settings
 
 _ENCODER = "components.thread_encoder"
@@ -105,7 +106,7 @@ def fit(
     Also returns a log: the `epoch` that was kept, and the `curve` of scores on `dev`.
     """
     values = settings.resolved()
-    examples = training_examples(train, values["lang"])
+    examples = training_examples(blank(values["lang"]), train)
     dev_docs = unlabelled_docs(dev, values["lang"])
     fix_random_seed(seed)
     network, shuffler = Network(design, settings, examples), random.Random(seed)

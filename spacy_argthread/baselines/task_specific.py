@@ -26,8 +26,9 @@ from ..ml.layout import Ints, Layout, ints
 from ..nn.losses import UNKNOWN
 from ..pipeline.gold import CLAIM, NONE, Gold
 from ..thread import Thread
+from ..training.fitting import training_examples
 from ..training.folds import group_of
-from .inputs import training_examples, unlabelled_docs
+from .inputs import blank, unlabelled_docs
 from .links import set_labels
 from .settings import Settings
 
@@ -81,7 +82,7 @@ class TaskSpecific:
         self, train: list[Thread], test: list[Thread], settings: Settings, seed: int
     ) -> tuple[list[Thread], dict[str, Any]]:
         lang = settings.resolved()["lang"]
-        golds = [Gold(example.reference) for example in training_examples(train, lang)]
+        golds = [Gold(example.reference) for example in training_examples(blank(lang), train)]
         learner = _Learner(self.kind, golds, [group_of(thread) for thread in train], seed)
         docs = unlabelled_docs(test, lang)
         new = Sentences([Layout(doc) for doc in docs], learner.words)

@@ -6,7 +6,7 @@ import torch
 
 from spacy_argthread import Post, Thread
 from spacy_argthread.baselines import heads, neural, task_specific
-from spacy_argthread.baselines.inputs import inner_split, training_examples, unlabelled_docs
+from spacy_argthread.baselines.inputs import blank, inner_split, unlabelled_docs
 from spacy_argthread.baselines.links import gold_targets, obey_constraints
 from spacy_argthread.baselines.models import MICROTEXT_MODELS, MODELS
 from spacy_argthread.baselines.networks import Decoder
@@ -17,6 +17,7 @@ from spacy_argthread.nn.losses import UNKNOWN
 from spacy_argthread.pipeline import ComponentTagger, InterPostLinker, IntraPostLinker
 from spacy_argthread.pipeline.gold import CLAIM, NONE, PREMISE, Gold
 from spacy_argthread.thread.scoring import score_threads
+from spacy_argthread.training.fitting import training_examples
 
 from . import tiny
 
@@ -26,7 +27,7 @@ def layout_of(thread):
 
 
 def network(name, threads=None):
-    examples = training_examples(threads or tiny.corpus(), "en")
+    examples = training_examples(blank("en"), threads or tiny.corpus())
     return neural.Network(MODELS[name].method, tiny.settings(), examples), examples
 
 
@@ -143,7 +144,7 @@ def test_a_cycle_loses_its_weakest_link():
 def test_a_premise_whose_link_nobody_marked_teaches_no_link():
     thread = tiny.thread("x")
     thread.posts[1].sentences[1].link = None
-    gold = Gold(training_examples([thread], "en")[0].reference)
+    gold = Gold(training_examples(blank("en"), [thread])[0].reference)
     assert gold_targets(gold).tolist() == [0, 0, 0, UNKNOWN, 4]
 
 
