@@ -68,13 +68,14 @@ class ReadingOrder:
     def __call__(self, layout: Layout) -> tuple[Ints, Ints]:
         """The steps of the thread's sequences, end to end, and the sequences' lengths."""
         posts, previous_depth = [], -1
-        firsts = layout.firsts.tolist()
+        firsts, n_words = layout.firsts.tolist(), layout.n_words.tolist()
         for post in layout.level_order.tolist():
             marks = [POST_SEPARATOR]
             if self.whole_thread and layout.depth[post] != previous_depth:
                 marks.insert(0, DEPTH_SEPARATOR)
             previous_depth = layout.depth[post]
-            posts.append([*(marks if self.separators else ()), *range(*firsts[post : post + 2])])
+            sentences = (i for i in range(*firsts[post : post + 2]) if n_words[i])
+            posts.append([*(marks if self.separators else ()), *sentences])
         steps = [step for post in posts for step in post]
         lengths = [len(steps)] if self.whole_thread else [len(post) for post in posts]
         return ints(steps), ints([length for length in lengths if length])

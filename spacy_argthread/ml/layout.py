@@ -13,7 +13,8 @@ from spacy.tokens import Doc
 
 from ..doc import record
 from ..errors import ArgthreadError
-from ..thread import tree
+from ..thread import Post, tree
+from ..thread.blocks import LIST_MARKER
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -45,8 +46,9 @@ class Layout:
         self.meanings: Floats | None = None  # their unit vectors, for similarity
         self._memo: dict[Hashable, Any] = {}
         self._read_posts(stored)
-        self._read_words(doc, stored)
-        self._read_sentences(stored)
+        self._read_words(doc, self._read_sentences(stored))
+        is_code = np.array([s.code for s in stored.sentences], dtype=bool)
+        self.is_own = ~self.is_quote & ~is_code & (self.n_words > 0)
 
     def _read_posts(self, stored: record.Stored) -> None:
         self.firsts = ints(stored.firsts)
@@ -59,52 +61,77 @@ class Layout:
         names: dict[str | None, int] = {None: -1}
         self.author = ints([names.setdefault(p.author, len(names)) for p in stored.thread.posts])
 
-    def _read_words(self, doc: Doc, stored: record.Stored) -> None:
-        columns: list[Any] = ["IDX", "IS_SPACE", *TOKEN_ATTRS]
-        tokens = doc.to_array(columns).reshape(-1, len(columns)).view(np.int64)
-        tokens = tokens[tokens[:, 1] == 0]
-        starts, ends = (np.searchsorted(tokens[:, 0], ints(bound)) for bound in stored.bounds)
-        self.n_words = ends - starts
-        self.word_sentence, rows = spread(starts, ends)
-        self.words = {attr: tokens[rows, i] for i, attr in enumerate(TOKEN_ATTRS, 2)}
-
-    def _read_sentences(self, stored: record.Stored) -> None:
+    def _read_sentences(self, stored: record.Stored) -> list[tuple[int, int]]:
+        """Return the stretch of the Doc's text that each sentence is read as."""
         self.texts: list[str] = []
-        opens = []
-        for post in stored.thread.posts:
+        bounds, opens = [], []
+        for post, offset in zip(stored.thread.posts, stored.post_starts, strict=True):
             previous = None
-            for sentence in post.sentences or ():
-                text = post.text[sentence.start : sentence.end]
-                self.texts.append(text.strip())
-                start = sentence.end - len(text.lstrip())
-                opens.append(
-                    previous is None or bool(_LINE_BREAK.search(post.text, previous, start))
-                )
-                previous = sentence.start + len(text.rstrip())
+            for start, end in _stretches(post):
+                self.texts.append(post.text[start:end])
+                bounds.append((offset + start, offset + end))
+                opens.append(previous is None or _breaks(post.text, previous, start))
+                previous = end if start < end else None
         self.post = np.repeat(np.arange(len(self.parent)), np.diff(self.firsts))
         self.paragraph = np.cumsum(ints(opens)) - 1
         self.is_quote = np.array([s.quote for s in stored.sentences], dtype=bool)
-        is_code = np.array([s.code for s in stored.sentences], dtype=bool)
-        self.is_own = ~self.is_quote & ~is_code & (self.n_words > 0)
+        return bounds
+
+    def _read_words(self, doc: Doc, bounds: list[tuple[int, int]]) -> None:
+        columns: list[Any] = ["IDX", "IS_SPACE", *TOKEN_ATTRS]
+        tokens = doc.to_array(columns).reshape(-1, len(columns)).view(np.int64)
+        tokens = tokens[tokens[:, 1] == 0]
+        starts, ends = np.searchsorted(tokens[:, 0], ints(bounds).reshape(-1, 2)).T
+        self.n_words = ends - starts
+        self.word_sentence, rows = spread(starts, ends)
+        self.words = {attr: tokens[rows, i] for i, attr in enumerate(TOKEN_ATTRS, 2)}
 
     def __len__(self) -> int:
         return len(self.texts)
 
     @cached_property
     def position(self) -> Ints:
-        """Each sentence's number within its post."""
-        return np.arange(len(self)) - self.firsts[self.post]
+        """Each sentence's number within its post. Blank ones are not counted."""
+        return self._n_before[:-1] - self._n_before[self.firsts[self.post]]
 
     @cached_property
     def post_size(self) -> Ints:
         """For each sentence, how many its post has."""
-        return np.diff(self.firsts)[self.post]
+        return np.diff(self._n_before[self.firsts]).clip(min=1)[self.post]
+
+    @cached_property
+    def _n_before(self) -> Ints:
+        return np.concatenate([[0], np.cumsum(self.n_words > 0)])
 
     def memo(self, compute: Callable[[Layout], T]) -> T:
         """`compute(self)`, worked out once. Training meets each layout in every epoch."""
         if compute not in self._memo:
             self._memo[compute] = compute(self)
         return self._memo[compute]
+
+
+def _stretches(post: Post) -> list[tuple[int, int]]:
+    """The sentences without their outer white space.
+
+    Many splitters make a list marker such as "1." a sentence. It is read with its item, as
+    thread_senter would have it, and is itself left blank.
+    """
+    found: list[tuple[int, int]] = []
+    for sentence in post.sentences or ():
+        text = post.text[sentence.start : sentence.end]
+        start = sentence.end - len(text.lstrip())
+        end = start + len(text.strip())
+        if found and start < end:
+            before, after = found[-1]
+            is_marker = LIST_MARKER.fullmatch(post.text[before:after].lstrip("'\"*_"))
+            if is_marker and not _breaks(post.text, after, start):
+                found[-1], start = (before, before), before
+        found.append((start, end))
+    return found
+
+
+def _breaks(text: str, start: int, end: int) -> bool:
+    return bool(_LINE_BREAK.search(text, start, end))
 
 
 def ints(values: Any) -> Ints:

@@ -28,7 +28,7 @@ class ThreadBiLSTM(nn.Module):
         """Return (n, 2 * hidden_width), in the order of `sentences`.
 
         sentences: (n, input_width). steps: the sequences end to end, each step a separator or a
-        row of `sentences`, every row once. lengths: (n_sequences,).
+        row of `sentences`, no row twice. lengths: (n_sequences,).
         """
         states = sentences.new_zeros(len(sentences), self.width)
         if not len(sentences):

@@ -65,7 +65,7 @@ def finetune(
     gold, trained = _read_gold(threads), load(base)
     config = trained.config.copy()
     config["initialize"]["after_init"] = {"@callbacks": "argthread.copy_weights.v1", "source": base}
-    config["training"]["max_epochs"] = epochs
+    config["training"].update(max_epochs=epochs, dropout=0.2)
     config["training"]["batcher"] = {"@batchers": "spacy.batch_by_sequence.v1", "size": 4}
     config["training"]["optimizer"]["learn_rate"] = learn_rate
     nlp = fit(config, training_examples(trained, gold))
@@ -108,7 +108,7 @@ def rebuild(corpora: Corpora = "", gold: OtherGold = "") -> None:
     with vector_cache(VECTORS):
         for fold in (*recipes.shop.folds, None):
             for name in PIPELINES:
-                recipes.finished(name, fold)
+                recipes.student(name, fold)
         target = PROJECT / "spacy_argthread" / BUNDLED.relative_to(BUNDLED.parents[1])
         for name in PIPELINES:
             measured = release(recipes, name, target=target, metrics=METRICS, other_gold=other)

@@ -16,7 +16,8 @@ from .statistics import headline
 
 _LINKERS = ("intra_post_linker", "inter_post_linker")
 _SEQUENTIAL = {f"components.{linker}.role_trade": 0.0 for linker in _LINKERS}
-_TUNED = {f"{EMBED}.tuned_layers": [4, 4], "training.max_epochs": 8}
+_SHORT = {"training.max_epochs": 8}  # cmv-modes alone is overfitted sooner
+_TUNED = {f"{EMBED}.tuned_layers": [4, 4], **_SHORT}
 _QUOTES = {"training.max_epochs": 3, "training.batcher.size": 8, f"{EMBED}.dropout": 0.3}
 
 
@@ -40,15 +41,15 @@ def measure_levers(recipes: Recipes) -> Iterator[tuple[str, dict[str, float]]]:
         starts = {"paths.init": str(quotes), "paths.cues": str(shop.cues())}
         return shop.config("en_trf", WITH_COMMENTS | starts)
 
-    plain = trial("plain", lambda: _without_structure(shop.config("en_trf")), False)
-    structure = trial("structure", lambda: shop.config("en_trf"), False)
+    plain = trial("plain", lambda: _without_structure(shop.config("en_trf", _SHORT)), False)
+    structure = trial("structure", lambda: shop.config("en_trf", _SHORT), False)
     rows: dict[str, Callable[[int], Path]] = {
         "1. frozen vectors alone": plain,
         "2. + structure in the scorers": structure,
         "3. + joint decoding": structure,
         "4. + CDCP": trial("cdcp", lambda: shop.config("en_trf", WITH_COMMENTS), True),
         "5. + stance corpora": recipes.teacher,
-        "6. + self-training": lambda fold: recipes.finished("en_trf", fold),
+        "6. + self-training from five teachers": lambda fold: recipes.student("en_trf", fold),
         "5 + quote pretraining": trial("after-quotes", after_quotes, True),
         "3 + a fine-tuned layer": trial("tuned", lambda: shop.config("en_trf", _TUNED), False),
     }

@@ -12,22 +12,20 @@ from ..thread import Thread
 from ..thread.scoring import score_threads
 from .crossval import pool, predict_folds
 
-_GRAPH = ("role_macro_f", "intra_f", "inter_f")
-# Each setting is varied alone, with the others as the config has them.
+# Each setting is varied alone, with the others as the config has them, for one score.
 _AXES = {
-    ("intra_post_linker", "threshold"): ((0.05, 0.1, 0.15), _GRAPH),
-    ("intra_post_linker", "role_trade"): ((1.0, 2.5, 4.0), _GRAPH),
-    ("inter_post_linker", "threshold"): ((0.1, 0.15, 0.2), _GRAPH),
-    ("inter_post_linker", "role_trade"): ((0.0, 1.0, 2.0), _GRAPH),
+    ("intra_post_linker", "threshold"): ((0.03, 0.05, 0.1), "intra_f"),
+    ("intra_post_linker", "role_trade"): ((2.5, 4.0), "intra_f"),
+    ("inter_post_linker", "threshold"): ((0.1, 0.15, 0.2), "inter_f"),
     # Kept low: Change My View makes direct replies disagree, which other forums do not.
-    ("inter_post_linker", "support_threshold"): ((0.2, 0.25, 0.3), ("stance_macro_f",)),
+    ("inter_post_linker", "support_threshold"): ((0.2, 0.25, 0.3), "stance_macro_f"),
 }
 
 
 def tune(models: Mapping[int, Language], gold: list[Thread]) -> dict[int | None, dict[str, float]]:
     """Config overrides for each fold, and under None for a model trained on all folds."""
     chosen: dict[int | None, dict[str, float]] = {fold: {} for fold in (*models, None)}
-    for (component, setting), (values, goals) in _AXES.items():
+    for (component, setting), (values, goal) in _AXES.items():
         linkers: list[Any] = [nlp.get_pipe(component) for nlp in models.values()]
         configured = linkers[0].decoding
         predictions = {}
@@ -39,6 +37,6 @@ def tune(models: Mapping[int, Language], gold: list[Thread]) -> dict[int | None,
             linker.decoding = configured
         for fold, overrides in chosen.items():
             scores = [score_threads(pool(predictions[value], without=fold)) for value in values]
-            merits = [sum(each[goal] or 0.0 for goal in goals) for each in scores]
+            merits = [each[goal] or 0.0 for each in scores]
             overrides[f"components.{component}.{setting}"] = values[merits.index(max(merits))]
     return chosen

@@ -202,3 +202,25 @@ def test_the_senter_after_a_parser_says_what_to_do():
     parsed = Doc(nlp.vocab, ["A", "!", "B"], heads=[0, 0, 0], deps=["ROOT", "dep", "dep"])
     with pytest.raises(ArgthreadError, match="before the parser"):
         nlp.add_pipe("thread_senter")(parsed)
+
+
+def test_a_list_marker_given_as_a_sentence_is_none_and_its_item_is_read_with_it(en_sm):
+    text = "1. Close the road. Two people were hurt there."
+
+    def results(*bounds):
+        given_bounds = [{"start": start, "end": end} for start, end in bounds]
+        return [
+            (s._.role, s._.role_score)
+            for s in en_sm([{"text": text, "sentences": given_bounds}]).sents
+        ]
+
+    marker, item, reason = results((0, 2), (3, 18), (19, 46))
+    assert marker == ("none", 1.0)
+    assert [item, reason] == [
+        (role, pytest.approx(p, abs=0.02)) for role, p in results((0, 18), (19, 46))
+    ]
+
+
+def test_a_blank_given_sentence_is_none(en_sm):
+    doc = en_sm([{"text": "  ", "sentences": [{"start": 0, "end": 1}]}])
+    assert labels(to_dict(doc)) == [("none", None)]
