@@ -64,6 +64,3 @@ def label_once(threads: Iterable[Thread]) -> Iterator[Thread]:
                 seen.add((post.id, post.text))
             posts.append(post)
         yield replace(thread, posts=posts)
-
-
-_label_once = label_once
