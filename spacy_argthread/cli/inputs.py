@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import ArgthreadError, ThreadError, brief, locate
+from ..errors import ArgthreadError, brief, locate
 from ..files import replace_atomically
 from ..readers import language
 from ..readers.formats import NAMES
@@ -71,7 +71,6 @@ class Inputs:
 
     def __post_init__(self) -> None:
         self._n_other_language = 0
-        self._n_refused_later = 0
         self._lang = ""
 
     def threads(self) -> Iterator[Thread]:
@@ -80,12 +79,6 @@ class Inputs:
         If nothing is usable, the command ends here, before an output file is replaced.
         """
         return self._threads(self._reading)
-
-    def refuse(self, error: ThreadError) -> None:
-        """Account for a thread that was read and could not be used."""
-        self._n_refused_later += 1
-        self._reading.receipt.refuse(error)
-        messages.error(error)
 
     def fraction_read(self) -> float | None:
         return self._reading.fraction_read()
@@ -129,7 +122,7 @@ class Inputs:
     def _nothing_usable(self) -> bool:
         receipt = self._reading.receipt
         failed = bool(receipt.refused) or not receipt.files
-        return failed and receipt.threads <= self._n_refused_later
+        return failed and not receipt.threads
 
     @cached_property
     def _reading(self) -> Reading:
