@@ -5,22 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cache
 
-import spacy
-from spacy.language import Language
 from spacy.tokens import Doc
 
+from .. import languages
 from ..doc import make_labelled_doc
-from ..errors import ArgthreadError
 from ..thread import Thread
 from ..training.folds import split
 
-
-@cache
-def blank(lang: str) -> Language:
-    try:
-        return spacy.blank(lang)
-    except ImportError as error:
-        raise ArgthreadError(f"cannot tokenize the language {lang!r}: {error}") from error
+blank = cache(languages.blank)
 
 
 def unlabelled_docs(threads: list[Thread], lang: str) -> list[Doc]:

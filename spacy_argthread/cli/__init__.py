@@ -8,10 +8,12 @@ import typer
 
 from ..about import __version__
 from .commands.analyze import analyze
+from .commands.benchmark import benchmark
 from .commands.convert import convert
 from .commands.demo import demo
 from .commands.digest import digest
 from .commands.evaluate import evaluate
+from .commands.pretrain import pretrain
 from .commands.report import report
 from .groups import expand_groups
 from .messages import guarded
@@ -25,7 +27,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for _command in (demo, analyze, report, digest, convert, evaluate):
+for _command in (demo, analyze, report, digest, convert, evaluate, benchmark, pretrain):
     app.command()(guarded(expand_groups(_command)))
 
 

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
-from typing import TYPE_CHECKING, Annotated, Any
+from itertools import chain, groupby
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import ArgthreadError
+from ..running.analyser import SIZES, Analyser, batches
 from ..thread import Thread
 from .inputs import Inputs
 from .progress import track
 
 if TYPE_CHECKING:
     from spacy.language import Language
-
-BATCH_THREADS = 16
 
 
 @dataclass
@@ -30,16 +27,20 @@ class Analysis:
             "--model",
             "-m",
             metavar="NAME",
-            help="A bundled pipeline, an installed pipeline package or a folder.",
+            help="sm or trf, for that pipeline of each thread's language; a bundled pipeline such "
+            "as en_sm or ja_trf; an installed pipeline package; or a folder.",
             rich_help_panel="Analysis",
         ),
-    ] = "en_sm"
+    ] = "sm"
     n_process: Annotated[
-        int,
+        int | None,
         typer.Option(
-            min=1, metavar="N", help="How many processes to use.", rich_help_panel="Analysis"
+            min=1,
+            metavar="N",
+            help="How many processes to use. The default is 1, and on Ray one for each CPU.",
+            rich_help_panel="Analysis",
         ),
-    ] = 1
+    ] = None
     min_score: Annotated[
         float,
         typer.Option(
@@ -50,18 +51,32 @@ class Analysis:
             rich_help_panel="Analysis",
         ),
     ] = 0.0
+    gpu_id: Annotated[
+        int,
+        typer.Option(
+            min=-1, metavar="N", help="The GPU to use, or -1 for none.", rich_help_panel="Analysis"
+        ),
+    ] = -1
 
     @cached_property
-    def nlp(self) -> Language:
-        from ..loading import load
+    def analyser(self) -> Analyser:
+        return Analyser(self.model, self.gpu_id, self.min_score)
 
-        nlp = load(self.model)
-        if "thread_senter" not in nlp.pipe_factories.values():
-            raise ArgthreadError(f"{self.model} is a spaCy pipeline with no thread components")
-        return nlp
+    @property
+    def nlp(self) -> Language:
+        """The named pipeline, or the English one of the size."""
+        return self.pipeline_for(Thread([]))
+
+    def pipeline_for(self, thread: Thread) -> Language:
+        return self.analyser.pipeline(self.analyser.name_for(thread))
 
     def run(
-        self, inputs: Inputs, *, keep_analysed: bool = False, shown: bool = False
+        self,
+        inputs: Inputs,
+        *,
+        keep_analysed: bool = False,
+        shown: bool = False,
+        skip: Callable[[Iterator[Thread]], Iterator[Thread]] = iter,
     ) -> Iterator[Thread]:
         """Analyse the input in order. With `keep_analysed`, labelled threads pass as they are."""
 
@@ -70,33 +85,23 @@ class Analysis:
             return keep_analysed and bool(labelled)
 
         def results() -> Iterator[Thread]:
-            for passing, threads in groupby(inputs.threads(), passes):
+            for passing, threads in groupby(skip(inputs.threads()), passes):
                 if passing:
-                    yield from map(self._filtered, threads)
+                    yield from map(self.analyser.filtered, threads)
                 else:
                     yield from self.analyse(self._checked(threads, inputs))
 
         return track(results(), inputs.fraction_read, shown=shown)
 
     def analyse(self, threads: Iterable[Thread]) -> Iterator[Thread]:
-        from ..doc import to_thread
+        from ..running.processes import in_processes
 
-        sources: deque[str | None] = deque()
-
-        def feed() -> Iterator[Any]:
-            for thread in threads:
-                sources.append(thread.source)
-                yield thread
-
-        for doc in self.nlp.pipe(feed(), batch_size=BATCH_THREADS, n_process=self.n_process):
-            thread = to_thread(doc)
-            thread.source = sources.popleft()
-            yield self._filtered(thread)
-
-    def _filtered(self, thread: Thread) -> Thread:
-        return thread.without_weak_links(self.min_score) if self.min_score else thread
+        return chain.from_iterable(
+            in_processes(self.analyser, batches(threads), self.n_process or 1)
+        )
 
     def _checked(self, threads: Iterable[Thread], inputs: Inputs) -> Iterator[Thread]:
+        named = None if self.model in SIZES else self.nlp.lang
         for thread in threads:
-            inputs.check_language(thread, self.nlp.lang or "")
+            inputs.check_language(thread, named or self.analyser.name_for(thread)[:2])
             yield thread

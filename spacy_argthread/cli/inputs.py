@@ -78,10 +78,10 @@ class Inputs:
 
         If nothing is usable, the command ends here, before an output file is replaced.
         """
-        return self._threads(self._reading)
+        return self._threads(self.reading)
 
     def fraction_read(self) -> float | None:
-        return self._reading.fraction_read()
+        return self.reading.fraction_read()
 
     def check_language(self, thread: Thread, lang: str) -> None:
         if not language.is_other_language(thread, lang):
@@ -97,7 +97,7 @@ class Inputs:
 
     def finish(self) -> None:
         """Give the receipt, and end the command with an error if anything was refused."""
-        receipt = self._reading.receipt
+        receipt = self.reading.receipt
         if self._n_other_language > MAX_LANGUAGE_WARNINGS:
             messages.warn(
                 f"in all, {self._n_other_language:,} threads do not look like {self._lang}"
@@ -120,12 +120,12 @@ class Inputs:
             self.finish()
 
     def _nothing_usable(self) -> bool:
-        receipt = self._reading.receipt
+        receipt = self.reading.receipt
         failed = bool(receipt.refused) or not receipt.files
         return failed and not receipt.threads
 
     @cached_property
-    def _reading(self) -> Reading:
+    def reading(self) -> Reading:
         from ..readers.reading import Reading
 
         if not self.paths and sys.stdin.isatty():

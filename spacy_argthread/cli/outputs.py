@@ -44,7 +44,7 @@ class Outputs:
 
     def check(self) -> None:
         """Refuse now what would otherwise fail after the analysis."""
-        format, path = choose_format(self.to, self._path), self._path
+        format, path = choose_format(self.to, self.path), self.path
         if path is None:
             if format.kind == "folder":
                 raise ArgthreadError(f"{format.name} is a folder of files: name it with --output")
@@ -67,12 +67,12 @@ class Outputs:
 
     def write(self, threads: Iterable[Thread]) -> None:
         """Nothing is replaced unless `threads` comes to its end without an error."""
-        format = choose_format(self.to, self._path)
-        if self._path is not None:
-            format.save(threads, self._path)
+        format = choose_format(self.to, self.path)
+        if self.path is not None:
+            format.save(threads, self.path)
         else:
             format.write(threads, sys.stdout.buffer if format.kind == "binary" else sys.stdout)
 
     @property
-    def _path(self) -> Path | None:
+    def path(self) -> Path | None:
         return None if self.output is None or str(self.output) == "-" else Path(self.output)

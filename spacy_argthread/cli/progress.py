@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -17,17 +18,7 @@ def track(
 
     If the threads are themselves `shown` on the terminal, the bar makes way at the first.
     """
-    progress = Progress(
-        TextColumn("Analysing"),
-        BarColumn(),
-        TaskProgressColumn(),
-        TextColumn("{task.description}"),
-        TimeElapsedColumn(),
-        console=stderr,
-        transient=True,
-        redirect_stdout=False,
-        disable=not stderr.is_terminal,
-    )
+    progress = _bar()
     n_posts = 0
     with progress:
         task = progress.add_task("", total=None)
@@ -43,3 +34,27 @@ def track(
             if shown:
                 progress.stop()
             yield thread
+
+
+@contextmanager
+def count(noun: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that shows how many things are done, and of how many."""
+    with _bar() as progress:
+        task = progress.add_task("", total=None)
+        yield lambda done, total: progress.update(
+            task, description=f"{done:,} {noun}", total=total, completed=done
+        )
+
+
+def _bar() -> Progress:
+    return Progress(
+        TextColumn("Analysing"),
+        BarColumn(),
+        TaskProgressColumn(),
+        TextColumn("{task.description}"),
+        TimeElapsedColumn(),
+        console=stderr,
+        transient=True,
+        redirect_stdout=False,
+        disable=not stderr.is_terminal,
+    )

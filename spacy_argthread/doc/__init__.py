@@ -3,7 +3,7 @@
 # First, so that the import hook in the top package finds this one already on its way.
 import spacy  # noqa: F401
 
-from . import extensions  # noqa: F401
+from . import extensions, japanese  # noqa: F401
 from .build import make_doc, make_labelled_doc
 from .hooks import attach
 from .record import to_dict, to_thread

@@ -14,6 +14,7 @@ from spacy.tokens import Doc
 
 from ..thread import Post, Thread, as_thread
 from . import record
+from .japanese import chunk_bounds
 from .sentences import set_sentences
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -39,6 +40,11 @@ def make_labelled_doc(nlp: Language, thread: Any) -> Doc:
     return doc
 
 
+def tokenize(nlp: Language, text: str, columns: list[Any]) -> Any:
+    """These attributes of each token, as a post with this text would have them."""
+    return np.concatenate([nlp.tokenizer(p).to_array(columns) for p in _pieces(nlp, Post(text))])
+
+
 def _describe(nlp: Language) -> dict[str, Any] | None:
     if not nlp.pipe_names:
         return None
@@ -56,7 +62,7 @@ def _build(nlp: Language, thread: Thread) -> Doc:
     for i, post in enumerate(thread.posts):
         if i:
             parts.append(separator)
-        parts.extend(nlp.tokenizer(piece).to_array(columns) for piece in _pieces(post))
+        parts.extend(nlp.tokenizer(piece).to_array(columns) for piece in _pieces(nlp, post))
     tokens: Any = np.concatenate(parts)
     doc = Doc(nlp.vocab, words=tokens[:, 0].tolist(), spaces=tokens[:, 1].astype(bool).tolist())
     used = [i for i in range(2, len(columns)) if tokens[:, i].any()]
@@ -66,12 +72,17 @@ def _build(nlp: Language, thread: Thread) -> Doc:
     return doc
 
 
-def _pieces(post: Post) -> Iterator[str]:
+def _pieces(nlp: Language, post: Post) -> Iterator[str]:
     """The post's text, cut wherever a token has to end and white space does not end it."""
     text = _SURROGATE.sub("\ufffd", post.text)
-    cuts = {0, len(text), *(match.end() for match in _WIDE_STOP.finditer(text))}
-    for run in _LONG_RUN.finditer(text):
-        cuts.update(range(run.start() + _PIECE_CHARS, run.end(), _PIECE_CHARS))
+    cuts = {0, len(text)}
+    if not text.isascii():
+        cuts.update(match.end() for match in _WIDE_STOP.finditer(text))
+    if nlp.lang == "ja":
+        cuts.update(chunk_bounds(text))
+    else:
+        for run in _LONG_RUN.finditer(text):
+            cuts.update(range(run.start() + _PIECE_CHARS, run.end(), _PIECE_CHARS))
     for sentence in post.sentences or ():
         for cut in (sentence.start, sentence.end):
             if 0 < cut < len(text) and not (text[cut - 1].isspace() or text[cut].isspace()):

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
@@ -18,6 +19,8 @@ from ..errors import ArgthreadError
 from ..thread import MAX_THREAD_CHARS, MAX_THREAD_POSTS, Thread
 from . import record
 from .build import make_doc
+
+_CACHED_WORDS = 60_000
 
 
 def attach(nlp: Language) -> Language:
@@ -33,6 +36,8 @@ def attach(nlp: Language) -> Language:
     )
     longest = MAX_THREAD_CHARS + MAX_THREAD_POSTS * len(record.POST_SEPARATOR)
     nlp.max_length = max(nlp.max_length, longest)
+    if isinstance(nlp.tokenizer, Tokenizer):  # spaCy's 10,000 fill up within a few threads
+        nlp.tokenizer.max_cache_size = max(nlp.tokenizer.max_cache_size, _CACHED_WORDS)  # type: ignore[attr-defined]
     if not nlp.config["nlp"].get("after_creation"):
         nlp.config["nlp"]["after_creation"] = {"@callbacks": "argthread.thread_input.v1"}
     return nlp

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 from spacy.tokens import Doc
 
@@ -23,9 +27,7 @@ def set_sentences(doc: Doc, *, label_quotes: bool) -> None:
     offsets, spaces = doc.to_array(["IDX", "IS_SPACE"]).astype(np.int64).reshape(-1, 2).T
     token_starts = set(offsets.tolist())
     for post, offset in zip(stored.thread.posts, stored.post_starts, strict=True):
-        found = sentences_of(post)
-        if post.sentences is None:
-            found = _join_inside_tokens(found, offset, token_starts)
+        found = _sentences(post, offset, token_starts)
         for sentence in found:
             if label_quotes and (sentence.quote or sentence.code):
                 sentence.role, sentence.link, sentence.no_link = "none", None, True
@@ -50,6 +52,48 @@ def set_sentences(doc: Doc, *, label_quotes: bool) -> None:
             "thread_senter cannot change the sentences of a parsed Doc. Put it before the parser: "
             'nlp.add_pipe("thread_senter", first=True)'
         )
+
+
+def adopt_sentences(doc: Doc, *, keep: bool = False) -> record.Stored:
+    """The thread of any Doc, with its sentences. Only with `keep` is the Doc changed.
+
+    Where thread_senter has not run, they are the Doc's own sentences if it has any.
+    """
+    stored = record.find(doc)
+    if stored and all(post.sentences is not None for post in stored.thread.posts):
+        return stored
+    thread = stored.thread if stored else Thread([Post(doc.text)])
+    stored = record.Stored(replace(thread, posts=[replace(post) for post in thread.posts]), {})
+    has_sentences = doc.has_annotation("SENT_START")
+    starts = [sentence.start_char for sentence in doc.sents] if has_sentences else []
+    token_starts = set(doc.to_array("IDX").tolist())
+    for post, offset in zip(stored.thread.posts, stored.post_starts, strict=True):
+        if post.sentences is None and has_sentences and not post.is_skipped:
+            inside = starts[
+                bisect_left(starts, offset) : bisect_left(starts, offset + len(post.text))
+            ]
+            post.sentences = _between(post.text, [start - offset for start in inside])
+        post.sentences = _sentences(post, offset, token_starts)
+    if not keep:
+        return stored
+    record.store(doc, stored.thread)
+    if not has_sentences:
+        set_sentences(doc, label_quotes=False)
+    return record.require(doc)
+
+
+def _between(text: str, cuts: list[int]) -> list[Sentence]:
+    stretches = ((start, text[start:end]) for start, end in pairwise([0, *cuts, len(text)]))
+    return [
+        Sentence(start + len(words) - len(words.lstrip()), start + len(words.rstrip()))
+        for start, words in stretches
+        if words.strip()
+    ]
+
+
+def _sentences(post: Post, offset: int, token_starts: set[int]) -> list[Sentence]:
+    found = sentences_of(post)
+    return _join_inside_tokens(found, offset, token_starts) if post.sentences is None else found
 
 
 def _join_inside_tokens(

@@ -6,28 +6,19 @@ from collections.abc import Iterable
 from functools import cache
 from typing import IO
 
-import spacy
-from spacy.language import Language
 from spacy.tokens import DocBin
 
+from .. import languages
 from ..doc import make_labelled_doc
-from ..errors import ArgthreadError
 from ..thread import Thread
 from .view import model_of, segmented
 
 
 def write_docbin(threads: Iterable[Thread], stream: IO[bytes]) -> None:
-    blank = cache(_blank)
+    blank = cache(languages.blank)
     docs = DocBin(store_user_data=True)
     for thread in threads:
         name, _ = model_of(thread)
         nlp = blank("ja" if name.startswith("ja_") else "en")
         docs.add(make_labelled_doc(nlp, segmented(thread)))
     stream.write(docs.to_bytes())
-
-
-def _blank(lang: str) -> Language:
-    try:
-        return spacy.blank(lang)
-    except ImportError as error:  # the Japanese tokenizer is optional
-        raise ArgthreadError(f"cannot tokenize for a DocBin: {error}") from error

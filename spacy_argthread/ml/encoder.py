@@ -67,17 +67,19 @@ class ReadingOrder:
 
     def __call__(self, layout: Layout) -> tuple[Ints, Ints]:
         """The steps of the thread's sequences, end to end, and the sequences' lengths."""
-        posts, previous_depth = [], -1
+        posts, previous_depth, openers = [], -1, set(layout.thread_firsts.tolist())
         firsts, n_words = layout.firsts.tolist(), layout.n_words.tolist()
-        for post in layout.level_order.tolist():
+        for place, post in enumerate(layout.level_order.tolist()):
             marks = [POST_SEPARATOR]
-            if self.whole_thread and layout.depth[post] != previous_depth:
+            if self.whole_thread and (place in openers or layout.depth[post] != previous_depth):
                 marks.insert(0, DEPTH_SEPARATOR)
             previous_depth = layout.depth[post]
             sentences = (i for i in range(*firsts[post : post + 2]) if n_words[i])
             posts.append([*(marks if self.separators else ()), *sentences])
         steps = [step for post in posts for step in post]
-        lengths = [len(steps)] if self.whole_thread else [len(post) for post in posts]
+        lengths = [len(post) for post in posts]
+        if self.whole_thread:
+            lengths = np.add.reduceat(lengths, layout.thread_firsts).tolist()
         return ints(steps), ints([length for length in lengths if length])
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -15,13 +15,17 @@ from ..doc import record
 from ..errors import ArgthreadError
 from ..thread import Post, tree
 from ..thread.blocks import LIST_MARKER
+from ..thread.japanese import has_prose
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Bools = NDArray[np.bool_]
 T = TypeVar("T")
 
-TOKEN_ATTRS = ("NORM", "PREFIX", "SUFFIX", "SHAPE", "IS_STOP", "IS_PUNCT", "LIKE_URL", "LIKE_NUM")
+TOKEN_ATTRS = (
+    *("NORM", "LOWER", "PREFIX", "SUFFIX", "SHAPE"),
+    *("IS_STOP", "IS_PUNCT", "LIKE_URL", "LIKE_NUM"),
+)
 _LINE_BREAK = re.compile("[\n\r\u2028\u2029]")
 
 
@@ -32,16 +36,17 @@ class Layout:
     `firsts[i]` to `firsts[i + 1]`. For each sentence: `texts`, `post`, `paragraph`, `is_quote`,
     `is_own` (the author's prose: no quote, code or blank) and `n_words`. `words[attr]` has the
     tokens that are not white space, sentence after sentence, and `word_sentence` their sentences.
+    `thread_firsts` has the first post of each thread, for a layout that `join` made of several.
     """
 
-    def __init__(self, doc: Doc) -> None:
-        stored = record.find(doc)
+    def __init__(self, doc: Doc, stored: record.Stored | None = None) -> None:
+        stored = stored or record.find(doc)
         if stored is None or any(post.sentences is None for post in stored.thread.posts):
             raise ArgthreadError(
                 "this Doc has not been split into posts and sentences: the pipeline needs "
                 "thread_senter before thread_encoder"
             )
-        self.strings = doc.vocab.strings
+        self.strings, self.lang = doc.vocab.strings, doc.lang_
         self.readings: dict[Hashable, list[Any]] = {}  # left by pretrained encoders
         self.meanings: Floats | None = None  # their unit vectors, for similarity
         self._memo: dict[Hashable, Any] = {}
@@ -52,6 +57,7 @@ class Layout:
 
     def _read_posts(self, stored: record.Stored) -> None:
         self.firsts = ints(stored.firsts)
+        self.thread_firsts = ints([0])
         self.parent = ints(stored.parents)
         self.depth = ints(stored.depths)
         self.level_order = ints(tree.level_order(stored.thread))
@@ -67,7 +73,7 @@ class Layout:
         bounds, opens = [], []
         for post, offset in zip(stored.thread.posts, stored.post_starts, strict=True):
             previous = None
-            for start, end in _stretches(post):
+            for start, end in _stretches(post, self.lang):
                 self.texts.append(post.text[start:end])
                 bounds.append((offset + start, offset + end))
                 opens.append(previous is None or _breaks(post.text, previous, start))
@@ -85,6 +91,33 @@ class Layout:
         self.n_words = ends - starts
         self.word_sentence, rows = spread(starts, ends)
         self.words = {attr: tokens[rows, i] for i, attr in enumerate(TOKEN_ATTRS, 2)}
+
+    @classmethod
+    def join(cls, layouts: Sequence[Layout]) -> Layout:
+        """Threads of one vocabulary as a forest, so that each feature costs one call in all."""
+        if len(layouts) == 1:
+            return layouts[0]
+        joined = cls.__new__(cls)
+        joined.strings, joined.lang = layouts[0].strings, layouts[0].lang
+        joined.readings, joined.meanings, joined._memo = {}, None, {}
+        joined.texts = [text for layout in layouts for text in layout.texts]
+        joined.words = {a: np.concatenate([one.words[a] for one in layouts]) for a in TOKEN_ATTRS}
+        posts = np.cumsum([0, *(len(layout.parent) for layout in layouts)])
+        sentences = np.cumsum([0, *map(len, layouts)])
+        shifts = {
+            **dict.fromkeys(("depth", "author", "is_quote", "is_own", "n_words")),
+            **dict.fromkeys(("parent", "root", "level_order", "post", "thread_firsts"), posts),
+            **dict.fromkeys(("paragraph", "word_sentence"), sentences),
+        }
+        for name, shift in shifts.items():
+            parts = [getattr(layout, name) for layout in layouts]
+            values = np.concatenate(parts)
+            if shift is not None:
+                values = values + np.repeat(shift[:-1], list(map(len, parts))) * (values >= 0)
+            setattr(joined, name, values)
+        joined.paragraph = np.cumsum(np.diff(joined.paragraph, prepend=-1) > 0) - 1
+        joined.firsts = np.searchsorted(joined.post, np.arange(posts[-1] + 1))
+        return joined
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -110,11 +143,12 @@ class Layout:
         return self._memo[compute]
 
 
-def _stretches(post: Post) -> list[tuple[int, int]]:
+def _stretches(post: Post, lang: str) -> list[tuple[int, int]]:
     """The sentences without their outer white space.
 
     Many splitters make a list marker such as "1." a sentence. It is read with its item, as
-    thread_senter would have it, and is itself left blank.
+    thread_senter would have it, and is itself left blank. So are the lines of Japanese boards that
+    hold only an anchor, an address or a face.
     """
     found: list[tuple[int, int]] = []
     for sentence in post.sentences or ():
@@ -127,6 +161,8 @@ def _stretches(post: Post) -> list[tuple[int, int]]:
             if is_marker and not _breaks(post.text, after, start):
                 found[-1], start = (before, before), before
         found.append((start, end))
+    if lang == "ja":
+        return [(start, end if has_prose(post.text[start:end]) else start) for start, end in found]
     return found
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -62,8 +62,8 @@ def _load(name: str) -> Any:
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise ArgthreadError(
             f"cannot load the encoder {name}: {cause}\nIf the Hugging Face hub is out of reach, "
-            f"copy that model to a folder and set {ENCODER_VARIABLE}=FOLDER, or use en_sm, which "
-            "needs no download"
+            f"copy that model to a folder and set {ENCODER_VARIABLE}=FOLDER, or use a pipeline "
+            "that needs no download: en_sm or ja_sm"
         ) from error
     finally:
         logging.set_verbosity(verbosity)
@@ -75,17 +75,26 @@ def _load(name: str) -> Any:
     return loaded
 
 
+@lru_cache(maxsize=2)
+def _quantize(name: str, layers: tuple[int, ...]) -> Callable[[Any], list[Floats]] | None:
+    from .quantized import QuantizedLayers, can_quantize
+
+    transformer = _load(name).transformer
+    return QuantizedLayers(transformer, layers) if can_quantize(transformer) else None
+
+
 @dataclass(frozen=True)
 class FrozenEncoder:
     """Mean-pools each of `layers`, and keeps the pieces' states after `branch`, if that is set.
 
-    Layer 0 is the embeddings.
+    Layer 0 is the embeddings. `quantized` holds on a CPU, and only with no `branch`.
     """
 
     name: str
     layers: tuple[int, ...]
     branch: int | None
     max_pieces: int
+    quantized: bool = False
 
     @property
     def source(self) -> str:
@@ -94,6 +103,10 @@ class FrozenEncoder:
     @property
     def transformer(self) -> Any:
         return _load(self.source).transformer
+
+    @property
+    def tokenizer(self) -> Any:
+        return _load(self.source).tokenizer
 
     def read(self, texts: list[str]) -> list[Reading]:
         distinct = list(dict.fromkeys(texts))
@@ -106,7 +119,7 @@ class FrozenEncoder:
         cache = _cache.get()
         if cache is None or self.branch is not None:
             return self._encode(texts)
-        recipe = (self.source, self.layers, self.max_pieces)
+        recipe = (self.source, self.layers, self.max_pieces, *["int8"] * self.quantized)
         keys = {text: hashlib.sha256(ascii((recipe, text)).encode()).digest() for text in texts}
         found = {}
         for text, key in keys.items():
@@ -124,8 +137,7 @@ class FrozenEncoder:
             return {}
         limit = self.max_pieces * _CHARS_PER_PIECE
         valid = [text[:limit].encode(errors="replace").decode() for text in texts]
-        tokenizer = _load(self.source).tokenizer
-        pieces = tokenizer(valid, truncation=True, max_length=self.max_pieces)["input_ids"]
+        pieces = self.tokenizer(valid, truncation=True, max_length=self.max_pieces)["input_ids"]
         by_length: dict[int, list[int]] = {}
         for i, ids in enumerate(pieces):
             by_length.setdefault(len(ids), []).append(i)
@@ -143,6 +155,9 @@ class FrozenEncoder:
         transformer = self.transformer
         ids = torch.tensor(pieces, device=transformer.device)
         states = [transformer.embeddings(input_ids=ids)]
+        wanted = self.quantized and self.branch is None
+        if wanted and (run := _quantize(self.source, self.layers)):
+            return list(map(Reading, run(states[0].numpy())))
         for layer in transformer.encoder.layer[: max((*self.layers, self.branch or 0))]:
             states.append(layer(states[-1]))
         pooled = [mean_pool(states[i], torch.ones_like(ids)) for i in self.layers]

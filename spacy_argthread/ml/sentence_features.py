@@ -17,6 +17,9 @@ from .layout import Bools, Floats, Layout
 from .overlap import content_words, cosine, last_quote
 
 _LIST_ITEM = re.compile(r"[-*+•]\s|[・①-⑳]|\(?\d{1,3}[.)]")
+_QUESTION = re.compile("[?？]")
+_JAPANESE_QUESTION = re.compile("[?？]|か[。．]?$")
+_JAPANESE_WORDS = 1.2  # Sudachi's words for each English one, in the Kyoto corpus
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,9 @@ class Features:
 
 
 @registry.misc("argthread.sentence_features.v1")
-def build_sentence_features() -> Features:
-    return Features(sentence_features, 30)
+def build_sentence_features(any_language: bool = False) -> Features:
+    """With `any_language`, a Japanese sentence has the features of its English translation."""
+    return Features(_in_any_language if any_language else sentence_features, 30)
 
 
 def stack(columns: list[Any]) -> Floats:
@@ -48,7 +52,16 @@ def same_author(layout: Layout, first: Any, second: Any) -> Bools:
     return (layout.author[first] == layout.author[second]) & (layout.author[first] >= 0)
 
 
-def sentence_features(layout: Layout) -> Floats:
+def _in_any_language(layout: Layout) -> Floats:
+    if layout.lang != "ja":
+        return sentence_features(layout)
+    return sentence_features(layout, _JAPANESE_WORDS, _JAPANESE_QUESTION)
+
+
+def sentence_features(
+    layout: Layout, words_per_word: float = 1.0, question: re.Pattern[str] = _QUESTION
+) -> Floats:
+    length, endings = layout.n_words / words_per_word, [text[-3:] for text in layout.texts]
     number, post = np.arange(len(layout)), layout.post
     depth, position, size = layout.depth[post], layout.position, layout.post_size
     opens, closes = layout.memo(opens_paragraph), layout.memo(closes_paragraph)
@@ -82,14 +95,14 @@ def sentence_features(layout: Layout) -> Floats:
             ~layout.is_own,
             quote >= 0,
             (quote >= 0) & (quote == number - 1),
-            np.log1p(layout.n_words.clip(max=100)) - 3,
-            layout.n_words <= 3,
-            layout.n_words <= 7,
+            np.log1p(length.clip(max=100)) - 3,
+            length <= 3,
+            length <= 7,
             count("LIKE_URL") > 0,
             count("LIKE_NUM") > 0,
             count("IS_PUNCT") / layout.n_words.clip(min=1) * 2,
-            each(lambda text: any(mark in text[-3:] for mark in "?？")),
-            each(lambda text: any(mark in text[-3:] for mark in "!！")),
+            [bool(question.search(ending)) for ending in endings],
+            ["!" in ending or "！" in ending for ending in endings],
             each(lambda text: text.rstrip("*").endswith((":", "："))),
             each(lambda text: text[-1:].isalnum()),
             each(_LIST_ITEM.match),

@@ -33,14 +33,17 @@ def build_transformer_embed(
     tuned_rate: float = 0.02,
     max_pieces: int = 64,
     dropout: float = 0.3,
+    quantized: bool = False,
 ) -> SentenceModel:
     """Project the mean-pooled outputs of `frozen_layers` to `width`.
 
     `tuned_layers = [first, last]` adds the output of a copy of those layers, which learns at
-    `tuned_rate` times the optimizer's rate. Layers count from 1.
+    `tuned_rate` times the optimizer's rate. Layers count from 1. `quantized` runs the frozen
+    layers with 8-bit weights on a CPU, if none is tuned.
     """
     first, last = tuned_layers or (0, 0)
-    encoder = FrozenEncoder(name, tuple(frozen_layers), first - 1 if last else None, max_pieces)
+    branch = first - 1 if last else None
+    encoder = FrozenEncoder(name, tuple(frozen_layers), branch, max_pieces, quantized)
     pretrained = encoder.transformer.encoder.layer
     named = [*frozen_layers, *(tuned_layers or ())]
     if not named or first > last or not all(1 <= i <= len(pretrained) for i in named):
@@ -97,7 +100,7 @@ def _unit(vectors: Floats) -> Floats:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-6)
 
 
-def _read(encoder: FrozenEncoder, layouts: list[Layout]) -> list[Reading]:
+def read_layouts(encoder: FrozenEncoder, layouts: list[Layout]) -> list[Reading]:
     """Encode, in one go, the threads that have not been encoded yet. Quotes are left blank."""
     new = [layout for layout in layouts if encoder not in layout.readings]
     texts = [
@@ -115,7 +118,7 @@ def _read(encoder: FrozenEncoder, layouts: list[Layout]) -> list[Reading]:
 
 
 def _pool(model: Model, layouts: list[Layout], is_train: bool) -> tuple[Any, Callable]:
-    readings = _read(model.attrs["encoder"], layouts)
+    readings = read_layouts(model.attrs["encoder"], layouts)
     frozen = model.ops.xp.asarray(np.stack([reading.vector for reading in readings]))
     if len(model.layers) == 1:
         return frozen, lambda _: None

@@ -21,6 +21,7 @@ from .shim import shims_of, to_tensor, wrap
 CUES = "label_cues"
 _CUE_SCALE = 3.0
 _OPENINGS = {"FIRST_WORD": 1, "SECOND_WORD": 2}
+_N_LAST_WORDS = 5
 
 
 @registry.architectures("argthread.SummedEmbed.v1")
@@ -59,7 +60,7 @@ def build_with_label_cues(encoder: SentenceModel, min_count: int = 3) -> Sentenc
 
 
 def _summed(name: str, module: SummedEmbedding, attrs: list[str], min_count: int) -> SentenceModel:
-    known = [*TOKEN_ATTRS, *_OPENINGS, "WORD_PAIR"]
+    known = [*TOKEN_ATTRS, *_OPENINGS, "WORD_PAIR", "LAST_WORDS"]
     if not attrs or set(attrs) - set(known):
         raise ArgthreadError(f"attrs must be among {known}, not {attrs}")
     return Model(
@@ -84,6 +85,10 @@ class _WordKeys:
             if attr in _OPENINGS:
                 owner = np.flatnonzero(layout.n_words >= _OPENINGS[attr])
                 values = layout.words["NORM"][starts[owner] + _OPENINGS[attr] - 1]
+            elif attr == "LAST_WORDS":
+                ends = (starts + layout.n_words)[layout.word_sentence]
+                is_last = ends - np.arange(len(ends)) <= _N_LAST_WORDS
+                owner, values = layout.word_sentence[is_last], layout.words["LOWER"][is_last]
             elif attr == "WORD_PAIR":
                 norms, adjacent = layout.words["NORM"], np.diff(layout.word_sentence) == 0
                 owner = layout.word_sentence[1:][adjacent]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import inf
+
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
@@ -24,3 +26,8 @@ def pointer_loss(logits: Tensor, sources: Tensor, is_gold: Tensor) -> Tensor:
     A source with no gold pair is masked.
     """
     return -(log_softmax_by_source(logits, sources) * is_gold).sum()
+
+
+def set_loss(logits: Tensor, allowed: Tensor) -> Tensor:
+    """Both (n, n_classes). The gold class is one of those allowed, and each row allows some."""
+    return (logits.logsumexp(dim=1) - logits.masked_fill(~allowed, -inf).logsumexp(dim=1)).sum()

@@ -1,9 +1,17 @@
 """The spaCy components. Importing this package registers their factories."""
 
+from .discourse import DiscourseClassifier
 from .encoder import ThreadEncoder
 from .inter import InterPostLinker
 from .intra import IntraPostLinker
 from .senter import ThreadSenter
 from .tagger import ComponentTagger
 
-__all__ = ["ComponentTagger", "InterPostLinker", "IntraPostLinker", "ThreadEncoder", "ThreadSenter"]
+__all__ = [
+    "ComponentTagger",
+    "DiscourseClassifier",
+    "InterPostLinker",
+    "IntraPostLinker",
+    "ThreadEncoder",
+    "ThreadSenter",
+]

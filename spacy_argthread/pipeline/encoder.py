@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, cast
 from weakref import WeakKeyDictionary
 
 from spacy.language import Language
@@ -22,23 +23,36 @@ from .base import ThreadPipe
 from .gold import read_gold
 
 if TYPE_CHECKING:
+    from .discourse import DiscourseClassifier
     from .head import Head
+
+    Listener = Head | DiscourseClassifier
 
 DEFAULT_WIDTH = 128
 
 
 @dataclass
 class Encoding:
-    """What the components hand each other about one Doc."""
+    """What the components hand each other about one Doc.
+
+    `batch` is the layout that was encoded, in which this Doc's sentences start at `offset`.
+    """
 
     layout: Layout
     states: Floats2d
+    batch: Layout
+    offset: int
     roles: Floats | None = None  # the tagger's probabilities
     link_gains: dict[int, float] = field(default_factory=dict)  # what each link so far is worth
 
 
-# Kept beside the Docs and dropped by the last head, so that no stored Doc carries vectors.
+# Kept beside the Docs and dropped by the last listener, so that no stored Doc carries vectors.
 _encodings: WeakKeyDictionary[Doc, Encoding] = WeakKeyDictionary()
+
+
+def find_encoding(doc: Doc) -> Encoding | None:
+    """The encoder's, if it has just read this Doc. Its `batch` holds the transformer's pass."""
+    return _encodings.get(doc)
 
 
 @Language.factory(
@@ -76,7 +90,7 @@ class ThreadEncoder(ThreadPipe):
             )
         super().__init__(vocab, model, name)
         self.loss_weights = {"intra": alpha, "inter": beta, "role": 1 - alpha - beta}
-        self.listener_map: dict[str, list[Head]] = {}
+        self.listener_map: dict[str, list[Listener]] = {}
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -87,7 +101,16 @@ class ThreadEncoder(ThreadPipe):
         self.model.initialize(X=[gold.layout for gold in read_gold(examples)])
 
     def predict(self, docs: Iterable[Doc]) -> list[Encoding]:
-        return self.encode([Layout(doc) for doc in docs])
+        layouts = [Layout(doc) for doc in docs]
+        encodings = []
+        for _, group in groupby(layouts, lambda layout: (id(layout.strings), bool(len(layout)))):
+            parts, start = list(group), 0
+            (whole,) = self.encode([Layout.join(parts)])
+            for part in parts:
+                states = whole.states[start : start + len(part)]
+                encodings.append(Encoding(part, states, whole.layout, start))
+                start += len(part)
+        return encodings
 
     def encode(self, layouts: list[Layout]) -> list[Encoding]:
         filled = [layout for layout in layouts if len(layout)]
@@ -95,7 +118,7 @@ class ThreadEncoder(ThreadPipe):
         states = self.model.predict(filled) if filled else self.model.ops.alloc2f(0, width)
         encodings, start = [], 0
         for layout in layouts:
-            encodings.append(Encoding(layout, states[start : start + len(layout)]))
+            encodings.append(Encoding(layout, states[start : start + len(layout)], layout, 0))
             start += len(layout)
         return encodings
 
@@ -108,7 +131,7 @@ class ThreadEncoder(ThreadPipe):
         self.set_annotations(missing, self.predict(missing))
         return [_encodings[doc] for doc in docs]
 
-    def release(self, docs: Iterable[Doc], head: Head) -> None:
+    def release(self, docs: Iterable[Doc], head: Listener) -> None:
         if self.listeners[-1:] == [head]:
             for doc in docs:
                 _encodings.pop(doc, None)
@@ -125,12 +148,12 @@ class ThreadEncoder(ThreadPipe):
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         golds = read_gold(examples)
-        if not golds or not self.listeners:
+        if not golds or not self.heads:
             return losses
         set_dropout_rate(self.model, drop)
         states, backprop = self.model.begin_update([gold.layout for gold in golds])
         d_states = self.model.ops.alloc2f(*states.shape)
-        for head in self.listeners:
+        for head in self.heads:
             loss, gradient = head.learn(golds, states, drop=drop)
             losses[self.name] += loss
             d_states += gradient
@@ -139,10 +162,15 @@ class ThreadEncoder(ThreadPipe):
             self.finish_update(sgd)
         return losses
 
+    @property
+    def heads(self) -> list[Head]:
+        """The listeners that read the states. The discourse classifier shares only the layout."""
+        return [cast("Head", each) for each in self.listeners if hasattr(each, "task")]
+
     # spaCy's ListenedToComponent protocol: it links the heads whenever the pipeline changes.
 
     @property
-    def listeners(self) -> list[Head]:
+    def listeners(self) -> list[Listener]:
         return [head for heads in self.listener_map.values() for head in heads]
 
     @property
@@ -150,11 +178,11 @@ class ThreadEncoder(ThreadPipe):
         """None, as far as spaCy's advice on frozen listeners goes: it does not hold here."""
         return []
 
-    def add_listener(self, listener: Head, component_name: str) -> None:
+    def add_listener(self, listener: Listener, component_name: str) -> None:
         listener.connect(self)
         self.listener_map[component_name] = [listener]
 
-    def remove_listener(self, listener: Head, component_name: str) -> bool:
+    def remove_listener(self, listener: Listener, component_name: str) -> bool:
         return self.listener_map.pop(component_name, None) is not None
 
     def find_listeners(self, component: Any) -> None:

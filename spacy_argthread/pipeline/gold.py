@@ -38,7 +38,7 @@ class Gold:
                 "a training example's reference holds no thread. Read the corpus with "
                 "argthread.ThreadCorpus.v1, or build references with make_labelled_doc"
             )
-        self.record = stored.record
+        self.record, self.thread = stored.record, stored.thread
         self.layout = layout = Layout(reference)
         sentences, itself = stored.sentences, np.arange(len(layout))
         role = ints([_index(ROLES, s.role) for s in sentences])
@@ -55,9 +55,10 @@ class Gold:
         no_inter = (role == PREMISE) | (role == NONE) | within | ((role == CLAIM) & stated)
         intra = np.where(within, target, np.where(no_intra, itself, UNKNOWN))
         inter = np.where(between, target, np.where(no_inter, itself, UNKNOWN))
-        taught = stored.thread.meta.get("supervises", TASKS)
-        if not isinstance(taught, list | tuple) or not all(task in TASKS for task in taught):
-            reason = f"meta.supervises must be a list of some of {', '.join(TASKS)}"
+        self.taught = taught = stored.thread.meta.get("supervises", (*TASKS, "relation"))
+        known = (*TASKS, "relation", "no_relation")
+        if not isinstance(taught, list | tuple) or not all(task in known for task in taught):
+            reason = f"meta.supervises must be a list of some of {', '.join(known)}"
             raise ThreadError(reason, stored.thread.source, stored.thread.id)
         self.role, self.intra, self.inter, self.label = (
             np.where(layout.is_own & (task in taught), labels, UNKNOWN)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ from .encoder import DEFAULT_WIDTH, Encoding
 from .gold import Gold
 from .head import DECIMALS, Head, Loss
 
-_CHUNK_SOURCES = 512
+_CHUNK_SOURCES = 1024
 _BATCH_PAIRS = 20_000
 
 
@@ -161,9 +162,12 @@ class Linker(Head):
         """Pairs in batches of bounded size, which join small threads and split large ones."""
         batch: list[tuple[Pairs, int]] = []
         n_pairs = 0
-        for encoding, offset in zip(encodings, offsets, strict=True):
-            layout = encoding.layout
-            sources = np.flatnonzero(is_source[offset : offset + len(layout)] & layout.is_own)
+        placed = (
+            (each, start - each.offset) for each, start in zip(encodings, offsets, strict=True)
+        )
+        for (layout, offset), group in groupby(placed, lambda item: (item[0].batch, item[1])):
+            rows = np.concatenate([own.offset + np.arange(len(own.layout)) for own, _ in group])
+            sources = rows[is_source[rows + offset] & layout.is_own[rows]]
             for start in range(0, len(sources), _CHUNK_SOURCES):
                 pairs = self.pairs(layout, sources[start : start + _CHUNK_SOURCES])
                 batch.append((pairs, offset))

@@ -14,11 +14,13 @@ from . import (
     dat,
     decidim,
     discourse,
+    disrpt,
     github,
     hackernews,
     json_records,
     mail,
     native,
+    pdtb,
     polis,
     reddit,
 )
@@ -39,7 +41,7 @@ _OTHER_FILES = {
     rb"%PDF": "a PDF file; save its text as .txt, or its table as CSV",
     rb"(?s).{257}ustar": "a tar archive; unpack it first",
     rb"7z\xbc\xaf|Rar!": "an archive; unpack it first",
-    rb"PAR1|SQLite format|ARROW1": "a database file; export its comments as CSV or JSONL",
+    rb"SQLite format|ARROW1": "a database file; export its comments as CSV or JSONL",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
     rb"\x1f\x8b|\x28\xb5\x2f\xfd": "compressed twice; decompress it once first",
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "HTML or XML; use a JSON or CSV export",
@@ -59,7 +61,7 @@ def is_corpus(folder: Path) -> bool:
 
 def detect(source: Source, wanted: str | None, run: Run) -> str:
     """The format's name. For a format that comes in both, set whether it is a table or JSON."""
-    if wanted in ("text", "mbox", "dat", "docbin", "brat", "sheet"):
+    if wanted in ("text", "mbox", "dat", "docbin", "brat", "sheet", "disrpt", "pdtb"):
         return wanted
     if source.path.is_dir() or source.suffix == ".ann":
         return "brat"
@@ -91,6 +93,8 @@ def _container(source: Source, wanted: str | None) -> str:
     for magic, what in _OTHER_FILES.items():
         if re.match(magic, start):
             raise NotADiscussion(f"unknown format: it is {what}")
+    if start.startswith(b"PAR1"):
+        return "parquet"
     if start.startswith(b"PK\x03\x04"):
         return "table"
     if start and (suffix == ".spacy" or start.startswith(b"\x78\x9c")):
@@ -102,6 +106,10 @@ def _container(source: Source, wanted: str | None) -> str:
         return "empty"
     if wanted in ("table", "json"):
         return wanted
+    if wanted is None and (suffix == ".rels" or disrpt.matches(head)):
+        return "disrpt"
+    if wanted is None and pdtb.matches(head):
+        return "pdtb"
     if wanted is None and suffix not in _TABLE_SUFFIXES and dat.matches(head):
         return "dat"
     is_json = bool(re.match(r'[\[\s]*\{\s*["}]|\[\s*\]\s*$', head))

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import ArgthreadError
 from ..thread import Post, Thread
 from ..thread.tree import walk
+from .receipt import Receipt
 from .sources import Source
 
 
@@ -25,6 +27,22 @@ class Exclusion:
 
     def unmatched(self) -> list[str]:
         return sorted(self._entries - self._matched)
+
+    def fingerprint(self) -> str:
+        return hashlib.sha256(ascii(sorted(self._entries)).encode()).hexdigest()
+
+    def absorb(self, other: Exclusion) -> None:
+        """Take over what a copy of this list has matched."""
+        self._matched |= other._matched
+
+    def filter(self, threads: Iterable[Thread], receipt: Receipt) -> Iterator[Thread]:
+        """What is left of the threads, which the receipt counts."""
+        for thread in threads:
+            kept, n_excluded = self.apply(thread)
+            receipt.excluded += n_excluded
+            if kept.posts or not n_excluded:
+                receipt.count(kept)
+                yield kept
 
     def apply(self, thread: Thread) -> tuple[Thread, int]:
         """The thread without its listed posts, and how many they were.

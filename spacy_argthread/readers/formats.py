@@ -38,6 +38,9 @@ FORMATS = {
     "mbox": Format("mail", joins=True),
     "convokit": Format("convokit", joins=True),
     "dat": Format("dat"),
+    "disrpt": Format("disrpt"),
+    "pdtb": Format("pdtb"),
+    "parquet": Format("parquet"),
     "docbin": Format("docbin"),
     "sheet": Format("corrected", "read_sheet"),
     "brat": Format("corrected", "read_brat"),
@@ -46,10 +49,12 @@ FORMATS = {
 NAMES = (
     *("threads", "text", "csv", "tsv", "xlsx", "json", "decidim", "consul", "polis", "reddit"),
     *("hackernews", "discourse", "github", "mbox", "convokit", "dat", "docbin", "sheet", "brat"),
+    *("disrpt", "pdtb"),
 )
 ALIASES = {
     **dict.fromkeys(("csv", "tsv", "xlsx", "table"), "table"),
     **dict.fromkeys(("jsonl", "ndjson"), "json"),
     **dict.fromkeys(("2ch", "5ch", "shitaraba"), "dat"),
     **{"thread": "threads", "txt": "text", "hn": "hackernews", "eml": "mbox", "spacy": "docbin"},
+    **{"rels": "disrpt", "pipe": "pdtb"},
 }

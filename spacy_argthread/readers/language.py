@@ -1,4 +1,4 @@
-"""A rough check that a thread is in a pipeline's language."""
+"""Rough checks of a thread's language."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ NAMES = {"en": "English", "ja": "Japanese"}
 _SAMPLE_CHARS = 4000
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|https?://\S+", re.DOTALL)
 _KANA = re.compile("[\u3041-\u30ff\uff66-\uff9f]")
+_JAPANESE = re.compile("[\u3041-\u30ff\uff66-\uff9f\u4e00-\u9fff]")
 _LATIN_WORD = re.compile("[a-z\u00df-\u024f]+")
 _LETTER = re.compile(r"[^\W\d_]")
 # Words that are frequent in English and in no other language written in Latin letters
@@ -20,14 +21,27 @@ _ENGLISH = re.compile(
 )
 
 
-def is_other_language(thread: Thread, lang: str) -> bool:
-    """False where the text is too short to tell, or `lang` is not one of `NAMES`."""
+def detect_language(thread: Thread) -> str:
+    """Japanese or English, by whether it has more kana and kanji than Latin words."""
+    if all(post.text.isascii() for post in thread.posts):
+        return "en"
+    text = _sample(thread)
+    return "ja" if len(_JAPANESE.findall(text)) > len(_LATIN_WORD.findall(text)) else "en"
+
+
+def _sample(thread: Thread) -> str:
     text = ""
     for post in thread.posts:
         if not post.is_skipped:
             text += _NOT_PROSE.sub(" ", post.text[:_SAMPLE_CHARS]).lower() + "\n"
         if len(text) > _SAMPLE_CHARS:
             break
+    return text
+
+
+def is_other_language(thread: Thread, lang: str) -> bool:
+    """False where the text is too short to tell, or `lang` is not one of `NAMES`."""
+    text = _sample(thread)
     n_letters = len(_LETTER.findall(text))
     if lang == "ja":
         return n_letters >= 20 and len(_KANA.findall(text)) < 0.05 * n_letters

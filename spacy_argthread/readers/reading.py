@@ -6,10 +6,12 @@ import codecs
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from ..errors import ArgthreadError, ThreadError, brief
 from ..thread import Thread
+from . import dumps
 from .columns import FIELDS
 from .dates import ORDERS
 from .detect import detect, is_corpus
@@ -50,15 +52,45 @@ class Reading:
 
     def threads(self) -> Iterator[Thread]:
         with ExitStack() as cleanup:
-            for name, sources in self._plan(cleanup):
-                self._batch, self._run.share_built = sources, None
-                for thread in self._read(name, sources):
-                    kept, n_excluded = self._exclusion.apply(thread)
-                    self.receipt.excluded += n_excluded
-                    if kept.posts or not n_excluded:
-                        self.receipt.count(kept)
-                        yield kept
-                self._record(name, sources)
+            yield from self._threads(self._plan(cleanup))
+
+    @contextmanager
+    def records_or_threads(self) -> Iterator[tuple[bool, Iterator[Any]]]:
+        """Whether the files are Reddit dumps and nothing else, and their records if so, for a
+        `shard_reader`. Otherwise, their threads."""
+        with ExitStack() as cleanup:
+            plan = self._plan(cleanup)
+            is_dump = [name for name, _ in plan] == ["reddit"] and all(
+                map(dumps.is_dump, plan[0][1])
+            )
+            yield is_dump, self._dump_records(plan[0][1]) if is_dump else self._threads(plan)
+
+    def shard_reader(self) -> dumps.ShardReader:
+        return dumps.ShardReader(self._exclusion)
+
+    def absorb(self, reader: dumps.ShardReader) -> None:
+        """Take a shard reader's refusals and counts into this reading's."""
+        self.receipt.add(reader.run.receipt)
+        self._exclusion.absorb(reader.exclusion)
+        for error in reader.errors:
+            if self._run.on_error is None:
+                raise error
+            self._run.on_error(error)
+
+    def _dump_records(self, sources: list[Source]) -> Iterator[dumps.DumpRecord]:
+        for source in sources:
+            with self._run.reading(source):
+                yield from dumps.dump_records(source, self._run)
+        self._record("reddit", sources)
+
+    def _threads(self, plan: list[tuple[str, list[Source]]]) -> Iterator[Thread]:
+        for name, sources in plan:
+            self._batch, self._run.share_built = sources, None
+            yield from self._exclusion.filter(self._read(name, sources), self.receipt)
+            self._record(name, sources)
+        self.warn_of_unmatched()
+
+    def warn_of_unmatched(self) -> None:
         if unmatched := self._exclusion.unmatched():
             self._run.warn(f"{len(unmatched):,} ids to exclude match no post: {brief(unmatched)}")
 

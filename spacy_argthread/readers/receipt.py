@@ -52,6 +52,10 @@ class Receipt:
             }
         )
 
+    def add(self, other: Receipt) -> None:
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)
+
     def to_dict(self) -> dict[str, Any]:
         return {"version": RECEIPT_VERSION, **asdict(self)}
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from typing import Any
 
 from ..errors import ThreadError
@@ -40,10 +40,10 @@ def matches(value: Any) -> bool:
         return True
     if listed := as_list(record.get("data")):  # how the archives' search services answer
         record = as_dict(listed[0])
-    return ("kind" in record and "data" in record) or _is_record(record)
+    return ("kind" in record and "data" in record) or is_record(record)
 
 
-def _is_record(record: Mapping[str, Any]) -> bool:
+def is_record(record: Mapping[str, Any]) -> bool:
     if "id" not in record:
         return False
     if "link_id" in record:
@@ -56,7 +56,7 @@ def _is_record(record: Mapping[str, Any]) -> bool:
 
 
 def matches_header(names: list[str]) -> bool:
-    return _is_record(dict.fromkeys(name.lower() for name in names))
+    return is_record(dict.fromkeys(name.lower() for name in names))
 
 
 def read(sources: list[Source], run: Run) -> Iterator[Thread]:
@@ -83,23 +83,43 @@ def _collect(source: Source, run: Run) -> Iterator[Draft]:
         return
     thread = None
     for record in records(source, run):
-        pending = [record.value]
-        while pending:
-            value = pending.pop()
-            if isinstance(value, list):
-                pending += reversed(value)
-                continue
-            node = as_dict(value)
-            if node.get("kind") == "more":
-                yield _stub(as_dict(node.get("data")), record.place, thread)
-                continue
-            inner = [node[key] for key in _WRAPPERS if isinstance(node.get(key), dict | list)]
-            if "body" in node or "title" in node or not (inner or node.get("kind")):
-                with run.guard(record.place, 1):
-                    draft = _draft(node, record.place, thread)
-                    thread = draft.thread
-                    yield draft
-            pending += reversed(inner)
+        thread = yield from drafts_in(record.value, record.place, thread, run)
+
+
+def drafts_in(
+    value: Any, place: str, thread: str | None, run: Run
+) -> Generator[Draft, None, str | None]:
+    """`thread` is for the posts that name none. Returns that of the last post."""
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            pending += reversed(value)
+            continue
+        node = as_dict(value)
+        if node.get("kind") == "more":
+            yield _stub(as_dict(node.get("data")), place, thread)
+            continue
+        inner = [node[key] for key in _WRAPPERS if isinstance(node.get(key), dict | list)]
+        if "body" in node or "title" in node or not (inner or node.get("kind")):
+            with run.guard(place, 1):
+                draft = _draft(node, place, thread)
+                thread = draft.thread
+                yield draft
+        pending += reversed(inner)
+    return thread
+
+
+def thread_of(value: Any) -> str | None:
+    """The id of the thread that a dump's record names, without reading its text."""
+    record = as_dict(value)
+    parent = str(record.get("parent_id"))
+    is_comment = "body" in record or "parent_id" in record
+    own = record.get("id") or record.get("name")
+    name = (
+        (record.get("link_id") or (parent if parent[:3] == "t3_" else None)) if is_comment else own
+    )
+    return _bare(name) if isinstance(name, str | int) else None
 
 
 def _draft(record: dict[str, Any], place: str, thread: str | None) -> Draft:

@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from .japanese import runs_on
+
 Kind = Literal["prose", "quote", "code"]
 
 LIST_MARKER = re.compile(
-    r"(?:[-*+•‣◦–]\s|[・①-⑳]"
+    r"(?:[-*+•‣◦–]\s|[・･①-⑳]|（\d{1,3}）|\d{1,3}[．）]"
     r"|\(?(?:\d{1,3}(?:\.\d{1,3}){0,4}|[a-zA-Z]|[ivx]{2,4})(?:\.\)|[.)])(?=\s|$))"
 )
 
@@ -103,8 +105,13 @@ def _looks_like_code(line: str) -> bool:
 
 def _wraps(above: str, line: str) -> bool:
     line = unquoted(line)
-    if len(above) < _WRAP_WIDTH or not line or LIST_MARKER.match(line):
+    if not line or LIST_MARKER.match(line):
+        return False
+    if runs_on(above, line):
+        return True
+    if len(above) < _WRAP_WIDTH:
         return False
     if _DANGLING.search(above[-12:]):
         return True
-    return above[-1].isalnum() and line[0].islower() and not line.startswith(("http", "www."))
+    is_word = above[-1].isalnum() and above[-1] < "\u3000"  # a Japanese line needs no full stop
+    return is_word and line[0].islower() and not line.startswith(("http", "ttp", "www."))

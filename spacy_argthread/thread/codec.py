@@ -180,24 +180,31 @@ def _encode_post(post: Post) -> dict[str, Any]:
 
 
 def encode_sentence(sentence: Sentence) -> dict[str, Any]:
-    data = _present(
-        start=sentence.start, end=sentence.end, role=sentence.role, score=sentence.score
-    )
+    """Spelt out, since each component of a pipeline calls it for each sentence."""
+    data: dict[str, Any] = {"start": sentence.start, "end": sentence.end}
+    if sentence.role is not None:
+        data["role"] = sentence.role
+    if sentence.score is not None:
+        data["score"] = sentence.score
     if link := sentence.link:
-        data["link"] = _present(
-            post=link.post, sentence=link.sentence, label=link.label, score=link.score
-        )
-        data["link"].update(link.extra)
+        data["link"] = _scored({"post": link.post, "sentence": link.sentence}, "label", link)
     elif sentence.no_link:
         data["link"] = None
     if relation := sentence.relation:
-        data["relation"] = _present(
-            label=relation.label, sense=relation.sense, score=relation.score
-        )
-        data["relation"].update(relation.extra)
-    return (
-        data | _present(quote=sentence.quote or None, code=sentence.code or None) | sentence.extra
-    )
+        data["relation"] = _scored({"label": relation.label}, "sense", relation)
+    if sentence.quote:
+        data["quote"] = sentence.quote
+    if sentence.code:
+        data["code"] = sentence.code
+    return data | sentence.extra if sentence.extra else data
+
+
+def _scored(data: dict[str, Any], optional: str, value: Link | Relation) -> dict[str, Any]:
+    if (given := getattr(value, optional)) is not None:
+        data[optional] = given
+    if value.score is not None:
+        data["score"] = value.score
+    return data | value.extra if value.extra else data
 
 
 def _present(**fields: Any) -> dict[str, Any]:

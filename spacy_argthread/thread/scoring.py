@@ -8,12 +8,14 @@ with nothing to count is None.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Any
 
 from ..errors import ThreadError
 from .schema import LINK_LABELS, ROLES, Link, Sentence, Thread
+from .senses import RELATION_LABELS
 
 ThreadPairs = Iterable[tuple[Thread, Thread]]
 Aligned = tuple[str, Sentence, Sentence]  # post id, gold, predicted
@@ -45,7 +47,8 @@ class _Tally:
 
 
 def score_threads(pairs: ThreadPairs) -> Scores:
-    return score_sentences(list(align(pairs)))
+    pairs = list(pairs)
+    return score_sentences(list(align(pairs))) | score_relations(pairs)
 
 
 def score_sentences(sentences: list[Aligned]) -> Scores:
@@ -62,6 +65,42 @@ def score_intra(pairs: ThreadPairs) -> Scores:
 
 def score_inter(pairs: ThreadPairs) -> Scores:
     return _inter(align(pairs))
+
+
+def score_relations(pairs: ThreadPairs) -> Scores:
+    """Macro averages are over the gold's classes. Micro ones give "no relation" no credit."""
+    found = [
+        (gold.relation, guess.relation)
+        for thread, (_, gold, guess) in _align(pairs)
+        if gold.relation or states_no_relation(thread)
+    ]
+    labels = [(a.label if a else None, b.label if b else None) for a, b in found]
+    senses = [
+        (gold and gold.sense, guess and guess.sense)
+        for gold, guess in found
+        if not gold or gold.sense
+    ]
+    each = _score_classes(labels, RELATION_LABELS, "relation_macro_f")
+    return each | score_labels(labels, "relation") | score_labels(senses, "sense")
+
+
+def score_labels(labels: Sequence[tuple[Any, Any]], name: str) -> Scores:
+    """Of (gold, predicted) labels, where None means that there is none."""
+    micro, stated = _Tally(), [gold == guess for gold, guess in labels if gold]
+    for gold, guess in labels:
+        micro.add(gold, guess)
+    classes = tuple(sorted({gold for gold, _ in labels if gold}))
+    return {
+        f"{name}_acc": fmean(stated) if stated else None,
+        f"{name}_macro_f": _score_classes(labels, classes, "macro")["macro"],
+        f"{name}_micro_f": micro.f,
+    }
+
+
+def states_no_relation(thread: Thread) -> bool:
+    """Whether a gold sentence with no relation is known to have none."""
+    taught = thread.meta.get("supervises")
+    return isinstance(taught, list | tuple) and "no_relation" in taught
 
 
 def _roles(sentences: Iterable[Aligned]) -> Scores:
@@ -92,7 +131,7 @@ def _score_classes(
         for name, tally in tallies.items():
             tally.add(gold == name, guess == name)
     each = [tally.f for tally in tallies.values()]
-    scores: Scores = {macro: None if set(each) == {None} else fmean(f or 0.0 for f in each)}
+    scores: Scores = {macro: None if set(each) <= {None} else fmean(f or 0.0 for f in each)}
     for name, tally in tallies.items():
         scores |= tally.scores(name)
     return scores
@@ -123,6 +162,10 @@ def _links(
 
 
 def align(pairs: ThreadPairs) -> Iterator[Aligned]:
+    return (aligned for _, aligned in _align(pairs))
+
+
+def _align(pairs: ThreadPairs) -> Iterator[tuple[Thread, Aligned]]:
     seen = set()
     for gold, predicted in pairs:
         guesses = {post.id: post.sentences or [] for post in predicted.posts}
@@ -135,4 +178,4 @@ def align(pairs: ThreadPairs) -> Iterator[Aligned]:
                 reason = "cannot be scored: its predicted sentences are not the gold ones"
                 raise ThreadError(reason, gold.source, gold.id, post.id)
             for pair in zip(wanted, got, strict=True):
-                yield post.id, *pair
+                yield gold, (post.id, *pair)

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .blocks import LIST_MARKER, Block, find_blocks, unquoted
+from .japanese import EMOJI, sentence_gaps
 from .schema import Post, Sentence
 
-_EMOJI = "\U0001f000-\U0001faff\u2600-\u27bf\u2b50\u2b55"
-_SMILEY = rf"(?:[{_EMOJI}][{_EMOJI}\ufe0f\u200d]*+|(?:[:;]-?[()DPp/]|/s)(?!\S))"
+_SMILEY = rf"(?:[{EMOJI}][{EMOJI}\ufe0f\u200d]*+|(?:[:;]-?[()DPp/]|/s)(?!\S))"
 _STOP = re.compile(
-    r"`[^`\n]{1,200}+`|「[^「」]{0,200}+」|（[^（）]{0,200}+）"  # nothing ends inside these
-    r"|(?:(?P<wide>[。！？]++[」』）]*+)"
-    rf"|(?P<mark>\.(?: \.){{2,}}+|[.!?…]++)(?P<close>[\"'”’)\]*_]*+)|{_SMILEY})"
-    rf"(?:\s?{_SMILEY})*+(?P<gap>\s*+)"
+    rf"(?=[`「（.!?…:;/{EMOJI}])"  # only for speed
+    r"(?:`[^`\n]{1,200}+`|「[^「」]{0,200}+」|（[^（）]{0,200}+）"  # nothing ends inside these
+    rf"|(?:(?P<mark>\.(?: \.){{2,}}+|[.!?…]++)(?P<close>[\"'”’)\]*_]*+)|{_SMILEY})"
+    rf"(?:\s?{_SMILEY})*+(?P<gap>\s*+))"
 )
 _LAST_WORD = re.compile(r"[\w.'’]*$")
 _NEXT_WORD = re.compile(r"[\"'“‘(\[*_>\s]{0,8}(\w{0,20})")
@@ -71,18 +71,20 @@ def sentences_of(post: Post) -> list[Sentence]:
 
 def _split_block(text: str, block: Block) -> Iterator[tuple[int, int]]:
     start = block.start
-    if block.kind != "code":
-        for stop in _STOP.finditer(text, block.start, block.end):
-            if stop["gap"] is not None and stop.end() < block.end and _ends(text, start, stop):
+    if block.kind == "code":
+        yield start, block.end
+        return
+    for end, following in (*sentence_gaps(text, start, block.end), (block.end, block.end)):
+        for stop in _STOP.finditer(text, start, end):
+            if stop["gap"] is not None and stop.end() < end and _ends(text, start, stop):
                 yield start, stop.start("gap")
                 start = stop.end()
-    yield start, block.end
+        yield start, end
+        start = following
 
 
 def _ends(text: str, start: int, stop: re.Match[str]) -> bool:
     """Does the sentence that began at `start` end at this mark or emoji?"""
-    if stop["wide"]:
-        return True
     if not stop["gap"] or stop.start() == start:
         return False
     following = _first(_NEXT_WORD.match(text, stop.end()), 1)

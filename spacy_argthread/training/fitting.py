@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from math import inf
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -15,14 +16,21 @@ from ..doc import make_labelled_doc
 from ..thread import Thread
 from .corpus import label_once
 
+_UNTRAINED = ["tokenizer", "vocab"]
+
 
 def training_examples(nlp: Language, threads: Iterable[Thread]) -> list[Example]:
     """The components read only the references, and spaCy copies `predicted` at every step."""
     return [Example(Doc(nlp.vocab), make_labelled_doc(nlp, t)) for t in label_once(threads)]
 
 
-def fit(config: Config, examples: list[Example]) -> Language:
-    """Train for the config's `max_epochs`, with no held-out data to choose a step by."""
+def fit(
+    config: Config, examples: list[Example], merit: Callable[[Language], float] | None = None
+) -> Language:
+    """Train for the config's `max_epochs` or `max_steps`, and keep the last weights.
+
+    With `merit`, which is asked every `eval_frequency` steps, keep those that it rates highest.
+    """
     fix_random_seed(config.interpolate()["training"]["seed"])
     nlp = load_model_from_config(config, auto_fill=True)
     settings = nlp.config.interpolate()["training"]
@@ -43,8 +51,12 @@ def fit(config: Config, examples: list[Example]) -> Language:
         annotating_components=[],
         before_update=None,
     )
-    for _ in steps:
-        pass
+    best, kept = -inf, b""
+    for step, _ in enumerate(steps, 1):
+        if merit and step % settings["eval_frequency"] == 0:
+            with nlp.use_params(optimizer.averages):
+                if (rating := merit(nlp)) > best:
+                    best, kept = rating, nlp.to_bytes(exclude=_UNTRAINED)
     with nlp.use_params(optimizer.averages):
-        averaged = nlp.to_bytes(exclude=["tokenizer", "vocab"])
-    return nlp.from_bytes(averaged, exclude=["tokenizer", "vocab"])
+        kept = kept or nlp.to_bytes(exclude=_UNTRAINED)
+    return nlp.from_bytes(kept, exclude=_UNTRAINED)

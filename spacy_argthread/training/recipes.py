@@ -41,7 +41,7 @@ _TEACHERS: list[tuple[str, bool, dict[str, Any]]] = [
 ]
 
 # Soft labels on many threads need next to no regularisation.
-_STUDENT = {
+STUDENT = {
     "training.batcher.size": 12,
     "training.dropout": 0.0,
     "training.optimizer.learn_rate": 0.004,
@@ -73,10 +73,16 @@ class Recipes:
 
     def student(self, name: str, fold: int | None) -> Path:
         def train() -> Language:
-            settings = {**_STUDENT, **_STUDENTS[name], "paths.cues": str(self.shop.cues())}
+            settings = {**STUDENT, **_STUDENTS[name], "paths.cues": str(self.shop.cues())}
             return fit(self.shop.config(name, settings), self._lessons(fold))
 
         return self._stage(fold, name, train)
+
+    def teach(self, fold: int | None, threads: list[Example], comments: list[Example]) -> None:
+        """Only the teachers that learned from comments speak on them."""
+        teachers = [load(self.teacher(fold, number)) for number in range(len(_TEACHERS))]
+        teach(teachers, threads)
+        teach(list(compress(teachers, (knows for _, knows, _ in _TEACHERS))), comments)
 
     def _stage(self, fold: int | None, name: str, train: Callable[[], Language]) -> Path:
         return self.shop.stage(f"{'all' if fold is None else f'without-{fold}'}/{name}", train)
@@ -94,8 +100,6 @@ class Recipes:
         chains, gold_texts, comments = self._unlabelled
         threads = chains + outside(fold, self.shop.gold, gold_texts)
         if self._taught_for != [fold]:
-            teachers = [load(self.teacher(fold, number)) for number in range(len(_TEACHERS))]
-            teach(teachers, threads)
-            teach(list(compress(teachers, (knows for _, knows, _ in _TEACHERS))), comments)
+            self.teach(fold, threads, comments)
             self._taught_for = [fold]
         return threads + comments

@@ -10,8 +10,8 @@ from __future__ import annotations
 import csv
 import io
 import json
-from collections.abc import Iterator
-from itertools import chain, product
+from collections.abc import Iterable, Iterator
+from itertools import chain, cycle, product
 from pathlib import Path
 
 from ..thread import Link, Post, Sentence, Thread
@@ -29,9 +29,22 @@ def convert(subreddit_agreement: Path, arguebase: Path, phrases: Path) -> list[T
     """As many attacks as supports. The response's first sentence answers the quote's last."""
     pairs = list(dict.fromkeys(chain(_subreddit_pairs(subreddit_agreement), _iac_pairs(arguebase))))
     by_label = ([pair for pair in pairs if pair[2] == label] for label in ("support", "attack"))
+    return _as_threads(chain(*zip(*by_label, strict=False), _stock_pairs(phrases)))
+
+
+def stock_threads(phrases: Path) -> list[Thread]:
+    """Each phrase once, with the clauses in turn."""
+    stock = json.loads(phrases.read_text(encoding="utf-8"))
+    return _as_threads(
+        (clause, phrase.format(clause), label)
+        for label in ("support", "attack")
+        for phrase, clause in zip(stock[label], cycle(stock["clauses"]))
+    )
+
+
+def _as_threads(pairs: Iterable[_Pair]) -> list[Thread]:
     threads = []
-    balanced = chain(*zip(*by_label, strict=False))
-    for number, (quote, response, label) in enumerate(chain(balanced, _stock_pairs(phrases))):
+    for number, (quote, response, label) in enumerate(pairs):
         name = f"stance-{number}"
         said = [quote[s.start : s.end] for s in split_sentences(quote)]
         answer = [response[s.start : s.end] for s in split_sentences(response) if not s.quote]

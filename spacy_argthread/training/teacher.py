@@ -44,11 +44,22 @@ def teach(teachers: Sequence[Language], examples: Sequence[Example]) -> None:
     for example in examples:
         for gold in read_gold([example]):
             lessons.append(gold if isinstance(gold, Lesson) else Lesson(example.reference))
+            lessons[-1].layout = gold.layout  # with what encoders have left in it
             remember(example.reference, lessons[-1])
     for batch in minibatch(lessons, _BATCH_THREADS):
         opinions = zip(*(_ask(teacher, batch) for teacher in teachers), strict=True)
         for lesson, each in zip(batch, opinions, strict=True):
             lesson.said = {task: np.mean([one[task] for one in each], axis=0) for task in each[0]}
+
+
+def relay(taught: Sequence[Example], copies: Sequence[Example]) -> None:
+    """Have other Docs of the same threads teach the same, for a student with another encoder."""
+    for original, copy in zip(taught, copies, strict=True):
+        for lesson, gold in zip(read_gold([original]), read_gold([copy]), strict=True):
+            assert isinstance(lesson, Lesson)
+            relayed = Lesson(copy.reference)
+            relayed.layout, relayed.said = gold.layout, lesson.said
+            remember(copy.reference, relayed)
 
 
 def _ask(teacher: Language, lessons: list[Lesson]) -> list[dict[str, Floats]]:
@@ -57,7 +68,7 @@ def _ask(teacher: Language, lessons: list[Lesson]) -> list[dict[str, Floats]]:
     encodings = encoder.encode([lesson.layout for lesson in lessons])
     for lesson, encoding in zip(lessons, encodings, strict=True):
         opinion = {}
-        for head in encoder.listeners:
+        for head in encoder.heads:
             if isinstance(head, Linker):
                 pairs = head.training_pairs(lesson)
                 linked, support = head.probabilities(encoding.states, pairs)

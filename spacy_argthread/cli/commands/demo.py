@@ -4,7 +4,12 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
+from typing import Annotated
 
+import typer
+
+from ...errors import ArgthreadError, brief
+from ...readers.language import NAMES
 from ...thread import Thread
 from .. import messages, tree
 from ..analysis import Analysis
@@ -13,16 +18,27 @@ from ..outputs import Outputs
 SAMPLE = Path(__file__).parents[2] / "data" / "demo" / "en.json"
 
 
-def demo(outputs: Outputs, analysis: Analysis) -> None:
+def demo(
+    outputs: Outputs,
+    analysis: Analysis,
+    lang: Annotated[
+        str | None,
+        typer.Option(help="The sample's language: en or ja. The default is the pipeline's."),
+    ] = None,
+) -> None:
     """Analyse the bundled sample, an invented civic thread, and show the result."""
     outputs.check()
-    thread = Thread.from_dict(json.loads(SAMPLE.read_text(encoding="utf-8")))
+    if lang not in (None, *NAMES):
+        raise ArgthreadError(f"--lang must be {' or '.join(NAMES)}, not {brief(lang)}")
+    sample = SAMPLE.with_stem("ja" if (lang or analysis.nlp.lang) == "ja" else "en")
+    thread = Thread.from_dict(json.loads(sample.read_text(encoding="utf-8")))
+    name = analysis.analyser.name_for(thread)
     threads = list(analysis.analyse([thread]))
     if outputs.output is None and outputs.to is None:
         tree.show(threads)
     else:
         outputs.write(threads)
     messages.say(
-        f"This thread is invented. Its labels are {analysis.model}'s own, mistakes included; "
+        f"This thread is invented. Its labels are {name}'s own, mistakes included; "
         "a percentage is a link's probability.\nTry your own: argthread analyze FILE"
     )

@@ -28,6 +28,11 @@ _ROWS = {
     "inter_labelled": "the same, with their label",
     "stance_macro": "stance of those found, macro",
 }
+_RELATION_ROWS = {
+    "relation_macro": "discourse relations, macro average",
+    "sense_macro": "their senses, macro average",
+    "sense_micro": "their senses, micro average",
+}
 
 
 def evaluate(
@@ -49,10 +54,14 @@ def evaluate(
     require_labels(gold, ", ".join(inputs.paths or ["stdin"]))
     predicted = list(track(analysis.analyse(gold), lambda: None))
     scores = score_threads(zip(gold, predicted, strict=True))
-    trained_on = set(analysis.nlp.meta.get("trained_on_groups", ()))
-    if n_seen := sum(group_of(thread) in trained_on for thread in gold):
+    seen = [
+        analysis.analyser.name_for(thread)
+        for thread in gold
+        if group_of(thread) in analysis.pipeline_for(thread).meta.get("trained_on_groups", ())
+    ]
+    if seen:
         messages.warn(
-            f"{analysis.model} was trained on {n_seen} of these {len(gold)} threads, so these "
+            f"{seen[0]} was trained on {len(seen)} of these {len(gold)} threads, so these "
             "scores overstate its accuracy"
         )
     text = json.dumps(scores, indent=2) + "\n"
@@ -70,7 +79,10 @@ def _table(scores: Scores) -> Table:
     table = Table("", box=None)
     for title in ("precision", "recall", "F1"):
         table.add_column(title, justify="right")
-    for key, title in _ROWS.items():
+    has_relations = scores["relation_acc"] is not None
+    has_arguments = any(scores[f"{key}_f"] is not None for key in _ROWS)
+    rows = [*_ROWS.items()] * has_arguments + [*_RELATION_ROWS.items()] * has_relations
+    for key, title in rows:
         values = (scores.get(f"{key}_{kind}") for kind in "prf")
         table.add_row(title, *("-" if value is None else f"{100 * value:.1f}" for value in values))
     return table

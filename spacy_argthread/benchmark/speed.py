@@ -1,0 +1,96 @@
+"""A pipeline beside its baselines, on one core."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from spacy.language import Language
+
+from ..doc import make_labelled_doc
+from ..languages import blank
+from ..ml.layout import Layout
+from ..ml.pretrained import FrozenEncoder
+from ..pipeline.base import ThreadPipe
+from ..running.analyser import Analyser, batches
+from ..thread import Thread
+from .result import Ratio
+from .samples import rounds, without_repeats
+
+_N_ROUNDS = 8
+_SMALL_CHARS, _TRANSFORMER_CHARS = 1_500_000, 200_000
+_BASELINE_BATCH = 32
+
+_Contender = Callable[[list[Thread], list[str]], object]  # takes threads, and their sentences
+
+
+def measure_speed(analyser: Analyser, threads: list[Thread]) -> list[Ratio]:
+    """They take turns on parts of the text, so that a busy moment slows all alike. The first part
+    only warms them up, and nothing meets the same text twice."""
+    name = analyser.name_for(threads[0])
+    nlp = analyser.pipeline(name)
+    encoder, splitter = _encoder_of(nlp), blank(nlp.lang or "en")
+    contenders: dict[str, _Contender] = {name: lambda part, _: list(map(analyser, batches(part)))}
+    contenders |= _transformer(encoder) if encoder else _spacy(nlp.lang or "en")
+    limit = _TRANSFORMER_CHARS if encoder else _SMALL_CHARS
+    parts = rounds(without_repeats(threads, limit), _N_ROUNDS + 1)
+    seconds, n_sentences = dict.fromkeys(contenders, 0.0), 0
+    n_threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        for number, part in enumerate(parts):
+            layout = Layout.join([Layout(make_labelled_doc(splitter, thread)) for thread in part])
+            own = [text for text, is_own in zip(layout.texts, layout.is_own, strict=True) if is_own]
+            counts = number > 0 or len(parts) == 1
+            n_sentences += counts * len(layout)
+            for contender, run in contenders.items():
+                started = time.perf_counter()
+                run(part, list(dict.fromkeys(own)))
+                seconds[contender] += counts * (time.perf_counter() - started)
+    finally:
+        torch.set_num_threads(n_threads)
+    speed = {contender: max(n_sentences, 1) / taken for contender, taken in seconds.items()}
+    ours = speed.pop(name)
+    return [Ratio(name, ours, other, value, "sentences/s") for other, value in speed.items()]
+
+
+def _encoder_of(nlp: Language) -> FrozenEncoder | None:
+    nodes = (
+        n for _, part in nlp.pipeline if isinstance(part, ThreadPipe) for n in part.model.walk()
+    )
+    return next((node.attrs["encoder"] for node in nodes if "encoder" in node.attrs), None)
+
+
+def _spacy(lang: str) -> dict[str, _Contender]:
+    tokenizer, tok2vec = blank(lang), blank(lang)
+    tok2vec.add_pipe("tok2vec")
+    tok2vec.initialize()
+
+    def on_posts(nlp: Language) -> _Contender:
+        def run(threads: list[Thread], _: list[str]) -> None:
+            texts = (post.text for thread in threads for post in thread.posts if post.text)
+            for _doc in nlp.pipe(texts, batch_size=_BASELINE_BATCH):
+                pass
+
+        return run
+
+    return {"stock tok2vec": on_posts(tok2vec), "bare tokenizer": on_posts(tokenizer)}
+
+
+def _transformer(encoder: FrozenEncoder) -> dict[str, _Contender]:
+    """It is given the sentences ready split, and none that the pipeline would skip."""
+    model, tokenizer = encoder.transformer, encoder.tokenizer
+    longest = min(256, model.config.max_position_embeddings - 2)
+
+    @torch.inference_mode()
+    def run(_: list[Thread], sentences: list[str]) -> None:
+        texts = [text.encode(errors="replace").decode() for text in sentences]
+        pieces: Any = tokenizer(texts, truncation=True, max_length=longest) if texts else None
+        ordered = sorted(pieces["input_ids"] if texts else [], key=len)
+        for start in range(0, len(ordered), _BASELINE_BATCH):
+            batch = {"input_ids": ordered[start : start + _BASELINE_BATCH]}
+            model(**tokenizer.pad(batch, return_tensors="pt").to(model.device))
+
+    return {f"{encoder.name.rpartition('/')[2]} in torch": run}

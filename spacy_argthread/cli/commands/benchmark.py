@@ -1,0 +1,107 @@
+"""`argthread benchmark`: speed and memory beside the baselines."""
+
+from __future__ import annotations
+
+import json
+import os
+import platform
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from ...about import __version__
+from ...benchmark.result import Ratio
+from ...files import replace_atomically
+from .. import messages
+from ..inputs import Inputs
+
+_MAX_CHARS = 10_000_000
+
+
+def benchmark(
+    inputs: Inputs,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--model",
+            "-m",
+            metavar="NAME",
+            help="As for analyze: sm unless given. May be repeated.",
+        ),
+    ] = None,
+    scale: Annotated[
+        bool,
+        typer.Option(
+            "--scale",
+            help="Also measure the first pipeline on ten times the input, and on two processes. "
+            "This takes minutes.",
+        ),
+    ] = False,
+    posts: Annotated[
+        int, typer.Option(min=1, max=4500, metavar="N", help="The small thread's size for --scale.")
+    ] = 4000,
+    gpu_id: Annotated[
+        int, typer.Option(min=-1, metavar="N", help="The GPU to use, or -1 for none.")
+    ] = -1,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write the figures as JSON here."),
+    ] = None,
+) -> None:
+    """Measure speed and memory on your threads, beside stock baselines.
+
+    Shows a table on a terminal, and otherwise writes JSON.
+    """
+    from ...benchmark.samples import without_repeats
+    from ...benchmark.scale import measure_scale, peak_megabytes
+    from ...benchmark.speed import measure_speed
+    from ...running.analyser import Analyser
+
+    threads = without_repeats(inputs.threads(), _MAX_CHARS)
+    n_chars = sum(len(post.text) for thread in threads for post in thread.posts)
+    if n_chars < 200_000:
+        messages.warn(f"with only {n_chars:,} characters of text, the figures are rough")
+    analysers, ratios = [Analyser(name, gpu_id) for name in model or ["sm"]], []
+    for analyser in analysers:
+        messages.say(f"timing {analyser.name_for(threads[0])} and its baselines")
+        ratios += measure_speed(analyser, threads)
+    if scale:
+        messages.say("measuring on larger inputs")
+        ratios += measure_scale(analysers[0], threads, posts)
+    peak = peak_megabytes()
+    measured = {
+        "version": 1,
+        "library": __version__,
+        "machine": {"platform": platform.platform(), "cores": os.cpu_count()},
+        "peak_megabytes": round(peak) if peak == peak else None,
+        "ratios": [asdict(each) | {"ratio": each.ratio} for each in ratios],
+    }
+    text = json.dumps(measured, indent=2) + "\n"
+    if output is not None:
+        with replace_atomically(output) as stream:
+            stream.write(text)
+    if output is None and not sys.stdout.isatty():
+        sys.stdout.write(text)
+    else:
+        Console(markup=False).print(
+            _table(ratios), f"Peak memory, baselines included: {peak:,.0f} MB"
+        )
+    if inputs.reading.receipt.refused:
+        raise typer.Exit(messages.EXIT_REFUSED)
+
+
+def _table(ratios: list[Ratio]) -> Table:
+    table = Table("what", "", "baseline", "", "unit", "ratio", box=None)
+    for column in table.columns[1::2]:
+        column.justify = "right"
+    for each in ratios:
+        values = (f"{value:,.{int(value < 100)}f}" for value in (each.value, each.baseline_value))
+        table.add_row(
+            each.what, next(values), each.baseline, next(values), each.unit, f"{each.ratio:.2f}"
+        )
+    return table

@@ -1,0 +1,89 @@
+"""Threads in, analysed threads out, each by the pipeline of its language."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from ..errors import ArgthreadError
+from ..readers.language import detect_language
+from ..thread import Thread
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+SIZES = ("sm", "trf")
+BATCH_CHARS = 100_000
+BATCH_THREADS = 256
+# spaCy keeps every word that it has met, so a long run starts a new pipeline now and then.
+_MAX_STRINGS = 250_000
+
+
+@dataclass
+class Analyser:
+    """`model` is one of SIZES, for that pipeline of each thread's language, or a pipeline."""
+
+    model: str = "sm"
+    gpu_id: int = -1
+    min_score: float = 0.0
+    _loaded: dict[str, Language] = field(default_factory=dict, repr=False)
+
+    def __reduce__(self) -> tuple[type, tuple[str, int, float]]:
+        return Analyser, (self.model, self.gpu_id, self.min_score)
+
+    def name_for(self, thread: Thread) -> str:
+        return f"{detect_language(thread)}_{self.model}" if self.model in SIZES else self.model
+
+    def pipeline(self, name: str) -> Language:
+        if name not in self._loaded or len(self._loaded[name].vocab.strings) > _MAX_STRINGS:
+            from ..loading import load
+
+            use_gpu(self.gpu_id)
+            nlp = load(name)
+            if not {"thread_senter", "discourse_classifier"} & {*nlp.pipe_factories.values()}:
+                raise ArgthreadError(f"{name} is a spaCy pipeline with no thread components")
+            self._loaded[name] = nlp
+        return self._loaded[name]
+
+    def __call__(self, batch: list[Thread]) -> list[Thread]:
+        from ..doc import record
+
+        names, analysed = list(map(self.name_for, batch)), list(batch)
+        for name in dict.fromkeys(names):
+            places = [i for i, own in enumerate(names) if own == name]
+            threads: list[Any] = [batch[i] for i in places]
+            docs = self.pipeline(name).pipe(threads, batch_size=len(threads))
+            for i, doc in zip(places, docs, strict=True):
+                analysed[i] = self.filtered(record.require(doc).thread)
+        return analysed
+
+    def filtered(self, thread: Thread) -> Thread:
+        return thread.without_weak_links(self.min_score) if self.min_score else thread
+
+
+def batches(threads: Iterable[Thread]) -> Iterator[list[Thread]]:
+    """Of about equal work, whatever the threads' sizes."""
+    batch: list[Thread] = []
+    n_chars = 0
+    for thread in threads:
+        batch.append(thread)
+        n_chars += sum(len(post.text) for post in thread.posts)
+        if n_chars >= BATCH_CHARS or len(batch) == BATCH_THREADS:
+            yield batch
+            batch, n_chars = [], 0
+    if batch:
+        yield batch
+
+
+def use_gpu(gpu_id: int) -> None:
+    """As in spaCy's commands, -1 is the CPU."""
+    if gpu_id >= 0:
+        from thinc.api import require_gpu
+
+        try:
+            require_gpu(gpu_id)
+        except (ValueError, RuntimeError) as error:
+            raise ArgthreadError(
+                f"--gpu-id {gpu_id}: {error}. It needs a GPU, CuPy and a CUDA build of torch"
+            ) from error

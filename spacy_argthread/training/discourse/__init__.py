@@ -1,0 +1,1 @@
+"""Coherence pretraining, and the corpora and recipes of the discourse classifier."""
