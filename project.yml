@@ -15,18 +15,28 @@ vars:
   gpu: -1
   # What "evaluate" and "package" take: a folder, or a bundled pipeline such as en_sm
   model: "training/model-last"
-  # The wheel is named after the language and this
-  name: "argthread_sm"
+  # The wheel is named after the language and this; by default the pipeline's name, or argthread_sm
+  name: ""
   # The pipeline that "finetune" starts from
   base: "en_sm"
   # Another conversion of the same folds, for "crossvalidate" and "rebuild" to score on
   gold: ""
+  # Fold 0 in Japanese, for "rebuild-ja" to score on
+  gold_ja: ""
+  # Raw text or threads for "pretrain", in place of the project's own raw corpus
+  raw: ""
+  negatives: "topic"
+  pretrain_steps: 3000
+  # A folder of PDTB pipe files, in place of GDTB
+  pdtb: ""
+  # Options of "coherence-tables", such as --steps 3000 --large-steps 100000
+  coherence_settings: "--seeds 3"
   # Training options of "experiments". "" gives the paper's own settings, from configs/pcpa.cfg.
   experiment_settings: "--embed-width 64 --width 64 --pointer-width 32 --dropout 0.8 --learn-rate 0.01 --epochs 100 --eval-every 4"
 
 directories: ["assets", "metrics", "training"]
 
-# Those marked extra are for "rebuild", "levers" and "experiments": spacy project assets --extra
+# Those marked extra are for all but "train" and "crossvalidate": spacy project assets --extra
 assets:
   - dest: "assets/cmv-modes.tar"
     url: "${vars.corpora}/cmv-modes.tar.xz"
@@ -51,12 +61,30 @@ assets:
     url: "https://codeload.github.com/peldszus/arg-microtexts/tar.gz/6707c133"
     description: "Short arguments (Peldszus and Stede 2015), for the experiments only"
     extra: true
+  - dest: "assets/gum.tar"
+    url: "https://codeload.github.com/amir-zeldes/gum/tar.gz/72ce5ac1"
+    description: "GDTB's discourse relations (Liu et al. 2024)"
+    extra: true
+  - dest: "assets/iac.tar"
+    url: "https://codeload.github.com/sl-m-lab/Internet-Argument-Corpus/tar.gz/95e3d0dc"
+    description: "Unlabelled forum threads (Walker et al. 2012); those whose id ends in 0 are used"
+    extra: true
+  - dest: "assets/kwdlc.tar"
+    url: "https://codeload.github.com/ku-nlp/KWDLC/tar.gz/c6ae49d2"
+    description: "Japanese discourse relations (Kawahara et al. 2014, Kishimoto et al. 2020)"
+    extra: true
+  - dest: "assets/kyoto-wiki.tar"
+    url: "https://codeload.github.com/venali/BilingualCorpus/tar.gz/e5fcb65f"
+    description: "Japanese articles with translations (NICT); the files that end in 0.xml are used"
+    extra: true
 
 workflows:
   train: ["prepare", "fit"]
   all: ["prepare", "fit", "evaluate", "package"]
   crossvalidate: ["prepare", "fit-folds"]
   experiments: ["prepare", "experiments-train", "experiments-report"]
+  discourse: ["pretrain", "prepare-relations", "fit-relations"]
+  coherence-experiments: ["coherence-tables", "coherence-linkers"]
 
 commands:
   - name: "prepare"
@@ -77,7 +105,7 @@ commands:
     deps: ["corpus/data/dev.jsonl"]
 
   - name: "package"
-    help: "Build the model's wheel, and this library's, in packages/"
+    help: "Build wheels in packages/: the model's or, by default, also the shipped pipelines'"
     script:
       - 'python -m spacy_argthread.training package "${vars.model}" "${vars.name}"'
 
@@ -96,6 +124,38 @@ commands:
     help: "Cross-validate and retrain en_trf and en_sm, and replace them in the package"
     script:
       - 'python -m spacy_argthread.training rebuild "--corpora=${vars.corpora}" "--gold=${vars.gold}"'
+
+  - name: "rebuild-ja"
+    help: "Retrain ja_trf and ja_sm, and replace them in the package"
+    script:
+      - 'python -m spacy_argthread.training rebuild-ja "--corpora=${vars.corpora}" "--gold=${vars.gold_ja}"'
+
+  - name: "pretrain"
+    help: "Pretrain an encoder for coherence into training/coherence; goes on where it stopped"
+    script:
+      - 'python -m spacy_argthread.training.discourse pretrain training/coherence "--raw=${vars.raw}" "--corpora=${vars.corpora}" --negatives ${vars.negatives} --steps ${vars.pretrain_steps}'
+
+  - name: "prepare-relations"
+    help: "Convert the implicit relations of GDTB, or of your PDTB"
+    script:
+      - 'python -m spacy_argthread.training.discourse prepare "--corpora=${vars.corpora}" "--pdtb=${vars.pdtb}"'
+
+  - name: "fit-relations"
+    help: "Train the paper's relation classifier from that encoder, and score it on the test part"
+    script:
+      - 'python -m spacy train configs/discourse_paper.cfg --output training/relations --paths.train corpus/data/relations-train.jsonl --paths.dev corpus/data/relations-dev.jsonl --paths.pretrained training/coherence --gpu-id ${vars.gpu}'
+      - 'python -m spacy_argthread evaluate corpus/data/relations-test.jsonl --model training/relations/model-best --output metrics/relations.json'
+    deps: ["corpus/data/relations-train.jsonl", "training/coherence/coherence.safetensors"]
+
+  - name: "coherence-tables"
+    help: "Train the cells of the coherence paper's Tables 1 and 3; goes on where it stopped"
+    script:
+      - 'python -m spacy_argthread.training.discourse experiments "--corpora=${vars.corpora}" "--pdtb=${vars.pdtb}" ${vars.coherence_settings}'
+
+  - name: "coherence-linkers"
+    help: "Measure whether discourse features improve the argument components"
+    script:
+      - 'python -m spacy_argthread.training.discourse linkers "--corpora=${vars.corpora}"'
 
   - name: "levers"
     help: "Measure what each step of the en_trf recipe adds"

@@ -12,11 +12,12 @@ from ..cli.groups import expand_groups
 from ..cli.messages import guarded, say, warn
 from ..errors import ArgthreadError, brief
 from ..files import replace_atomically
+from ..training.pages import fill_page
 from .corpora import read_corpus, read_microtexts, read_predictions
 from .figure import as_png, draw_depths
 from .measures import Result
 from .models import MICROTEXT_MODELS, MODELS, Row
-from .results import Experiment, fill_page, make_page, make_sections
+from .results import Experiment, make_page, make_sections
 from .runs import Runs
 from .settings import Settings
 

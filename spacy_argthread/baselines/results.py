@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,7 +13,6 @@ from .measures import Result
 from .models import Row
 from .runs import Runs, recipe_of
 
-_BLOCK = re.compile(r"(<!-- results: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _HEADINGS = {
     "setup": "Setup",
     "links": "Table 2: links",
@@ -117,14 +115,3 @@ def make_page(sections: dict[str, str], figure: str | None) -> str:
         picture = [f"![Link F1 by depth]({figure})"] if figure and name == "depth" else []
         parts += [f"## {heading}", *picture, sections[name]]
     return "\n\n".join(parts) + "\n"
-
-
-def fill_page(text: str, sections: dict[str, str]) -> str:
-    """Put each section between its `<!-- results: NAME -->` and the next `<!-- end -->`."""
-    names = [match[2] for match in _BLOCK.finditer(text)]
-    if not names or set(names) - sections.keys() or len(names) != text.count("<!-- results:"):
-        raise ArgthreadError(
-            "the page to update needs a line <!-- results: NAME --> and a line <!-- end --> around "
-            f"each table, where NAME is one of {', '.join(sections)}"
-        )
-    return _BLOCK.sub(lambda match: f"{match[1]}\n{sections[match[2]]}\n\n{match[3]}", text)

@@ -62,8 +62,8 @@ def _load(name: str) -> Any:
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise ArgthreadError(
             f"cannot load the encoder {name}: {cause}\nIf the Hugging Face hub is out of reach, "
-            f"copy that model to a folder and set {ENCODER_VARIABLE}=FOLDER, or use a pipeline "
-            "that needs no download: en_sm or ja_sm"
+            f"copy that model to a folder and set {ENCODER_VARIABLE}=FOLDER, or use en_sm or "
+            "ja_sm, which need no download"
         ) from error
     finally:
         logging.set_verbosity(verbosity)

@@ -19,7 +19,6 @@ from .overlap import content_words, cosine, last_quote
 _LIST_ITEM = re.compile(r"[-*+•]\s|[・①-⑳]|\(?\d{1,3}[.)]")
 _QUESTION = re.compile("[?？]")
 _JAPANESE_QUESTION = re.compile("[?？]|か[。．]?$")
-_JAPANESE_WORDS = 1.2  # Sudachi's words for each English one, in the Kyoto corpus
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Features:
 
 @registry.misc("argthread.sentence_features.v1")
 def build_sentence_features(any_language: bool = False) -> Features:
-    """With `any_language`, a Japanese sentence has the features of its English translation."""
+    """With `any_language`, a Japanese question needs no question mark."""
     return Features(_in_any_language if any_language else sentence_features, 30)
 
 
@@ -53,15 +52,11 @@ def same_author(layout: Layout, first: Any, second: Any) -> Bools:
 
 
 def _in_any_language(layout: Layout) -> Floats:
-    if layout.lang != "ja":
-        return sentence_features(layout)
-    return sentence_features(layout, _JAPANESE_WORDS, _JAPANESE_QUESTION)
+    return sentence_features(layout, _JAPANESE_QUESTION)
 
 
-def sentence_features(
-    layout: Layout, words_per_word: float = 1.0, question: re.Pattern[str] = _QUESTION
-) -> Floats:
-    length, endings = layout.n_words / words_per_word, [text[-3:] for text in layout.texts]
+def sentence_features(layout: Layout, question: re.Pattern[str] = _QUESTION) -> Floats:
+    endings = [text[-3:] for text in layout.texts]
     number, post = np.arange(len(layout)), layout.post
     depth, position, size = layout.depth[post], layout.position, layout.post_size
     opens, closes = layout.memo(opens_paragraph), layout.memo(closes_paragraph)
@@ -95,9 +90,9 @@ def sentence_features(
             ~layout.is_own,
             quote >= 0,
             (quote >= 0) & (quote == number - 1),
-            np.log1p(length.clip(max=100)) - 3,
-            length <= 3,
-            length <= 7,
+            np.log1p(layout.n_words.clip(max=100)) - 3,
+            layout.n_words <= 3,
+            layout.n_words <= 7,
             count("LIKE_URL") > 0,
             count("LIKE_NUM") > 0,
             count("IS_PUNCT") / layout.n_words.clip(min=1) * 2,

@@ -124,5 +124,7 @@ class TupleClassifier(nn.Module):
         return self.output(self.dropout(hidden))
 
     def _load_from_state_dict(self, state: dict[str, Any], prefix: str, *rest: Any) -> None:
-        self.resize(len(state[prefix + "output.bias"]))
+        n_classes = len(state[prefix + "output.bias"])
+        if n_classes != self.output.out_features:  # else an optimizer would lose the layer
+            self.resize(n_classes)
         super()._load_from_state_dict(state, prefix, *rest)

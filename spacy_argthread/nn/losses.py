@@ -28,6 +28,7 @@ def pointer_loss(logits: Tensor, sources: Tensor, is_gold: Tensor) -> Tensor:
     return -(log_softmax_by_source(logits, sources) * is_gold).sum()
 
 
-def set_loss(logits: Tensor, allowed: Tensor) -> Tensor:
-    """Both (n, n_classes). The gold class is one of those allowed, and each row allows some."""
-    return (logits.logsumexp(dim=1) - logits.masked_fill(~allowed, -inf).logsumexp(dim=1)).sum()
+def set_loss(logits: Tensor, allowed: Tensor, weights: Tensor) -> Tensor:
+    """logits, allowed: (n, n_classes); weights: (n,). The gold class is one of those allowed."""
+    losses = logits.logsumexp(dim=1) - logits.masked_fill(~allowed, -inf).logsumexp(dim=1)
+    return losses @ weights

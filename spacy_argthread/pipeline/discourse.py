@@ -182,7 +182,8 @@ class DiscourseClassifier(ThreadPipe):
         inputs = _join([each.gold.layout for each in known], [each.pairs for each in known])
         output, backprop = self.model.begin_update(inputs)
         logits = to_tensor(output).cpu().requires_grad_()
-        loss = set_loss(logits, to_tensor(allowed)) / len(allowed)
+        weights = np.concatenate([each.weights for each in known])
+        loss = set_loss(logits, to_tensor(allowed), to_tensor(weights / weights.sum()))
         backprop(torch2xp(torch.autograd.grad(loss, logits)[0]))
         losses[self.name] += loss.item()
         if sgd not in (None, False):

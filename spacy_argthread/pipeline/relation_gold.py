@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..errors import ThreadError
-from ..ml.layout import Bools, Ints
+from ..ml.layout import Bools, Floats, Ints
 from ..ml.relations import adjacent_pairs
 from ..thread.scoring import states_no_relation
 from ..thread.senses import RELATION_LABELS, unknown_label
@@ -20,10 +20,14 @@ Class = tuple[str, str | None]  # label and sense
 
 @dataclass(frozen=True)
 class GoldRelations:
-    """The adjacent pairs whose relation is known, and each one's class."""
+    """The adjacent pairs whose relation is known, and each one's class.
+
+    A pair that teachers or voters disagree on comes once for each class, with its share as weight.
+    """
 
     pairs: Ints
     classes: list[Class]
+    weights: Floats
     gold: Gold
 
     def matches(self, outputs: Sequence[Class]) -> Bools:
@@ -47,6 +51,18 @@ def relations_of(gold: Gold) -> GoldRelations:
     return gold.prepared[GoldRelations]
 
 
+def set_shares(gold: Gold, shares: Mapping[int, Mapping[Class, float]]) -> None:
+    """Teach these shares of the classes, by the number of each pair's later sentence."""
+    rows = [
+        (pair, each, share)
+        for pair in gold.layout.memo(adjacent_pairs).tolist()
+        for each, share in shares.get(pair[1], {}).items()
+    ]
+    pairs = np.array([pair for pair, _, _ in rows], dtype=np.int64).reshape(-1, 2)
+    weights = np.array([share for _, _, share in rows], dtype=np.float32)
+    gold.prepared[GoldRelations] = GoldRelations(pairs, [c for _, c, _ in rows], weights, gold)
+
+
 def _read(gold: Gold) -> GoldRelations:
     sentences = [s for post in gold.thread.posts for s in post.sentences or ()]
     pairs = gold.layout.memo(adjacent_pairs)
@@ -61,7 +77,7 @@ def _read(gold: Gold) -> GoldRelations:
         if relation or states_no_relation(gold.thread):
             known.append(i)
             classes.append((relation.label, relation.sense) if relation else (NO_RELATION, None))
-    return GoldRelations(pairs[known], classes, gold)
+    return GoldRelations(pairs[known], classes, np.ones(len(known), dtype=np.float32), gold)
 
 
 def _refusal(gold: Gold, reason: str) -> ThreadError:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -14,6 +15,7 @@ from ..errors import ArgthreadError
 
 _SETTINGS = {
     "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_BACKEND_LOG_LEVEL": "fatal",
     "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
     "RAY_IGNORE_UNHANDLED_ERRORS": "1",  # a task that Ray retries is no error of the run
 }
@@ -32,9 +34,13 @@ def require_ray() -> None:
 @contextmanager
 def connected(address: str | None, n_cpus: int | None) -> Iterator[Any]:
     """Yield the `ray` module. Ray reads its settings when it is first imported."""
-    with mock.patch.dict(os.environ, _SETTINGS | ({} if address else _LOCAL)):
+    with (
+        mock.patch.dict(os.environ, _SETTINGS | ({} if address else _LOCAL)),
+        warnings.catch_warnings(),
+    ):
         import ray
 
+        warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
         quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
         try:
             if address:
@@ -59,10 +65,10 @@ def _without_api_server() -> Any:
 
 
 def _configure_data() -> None:
-    from ray.data.context import DataContext, ShuffleStrategy
+    from ray.data.context import DataContext
 
     context = DataContext.get_current()
     context.enable_progress_bars = False
-    context.shuffle_strategy = ShuffleStrategy.SORT_SHUFFLE_PULL_BASED  # reserves no CPU
+    context.target_max_block_size = None  # a block that was split would split its threads
     for name in ("ray", "ray.data"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

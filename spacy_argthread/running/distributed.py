@@ -12,7 +12,6 @@ import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -54,9 +53,10 @@ class _Actor:
         torch.set_num_threads(1)
         self.analyser, self.reader, self.written = analyser, reader, written
 
-    def __call__(self, rows: dict[str, Any]) -> dict[str, Any]:
-        items = [pickle.loads(rows["item"][i]) for i in np.argsort(rows["place"])]
-        result = Result(int(rows["shard"][0]), self.reader.fresh())
+    def __call__(self, rows: Any) -> dict[str, Any]:
+        (row,) = rows.to_pylist()
+        items = list(map(pickle.loads, row["items"]))
+        result = Result(row["shard"], self.reader.fresh())
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", ThreadWarning)
             try:
@@ -93,18 +93,25 @@ def analyse_on_ray(
         return
     n_rows = sum(n for _, _, n in blocks)
     n_shards = -(-n_rows // SHARD_POSTS) if is_dump else blocks[-1][1] + 1
+    n_keys = -(-(2**32) // n_shards) if is_dump else 1  # in a shard
     job = {"input": digest.hexdigest(), "model": analyser.model, "min_score": analyser.min_score}
     reader = reading.shard_reader()
     written = shards.begin(job | {"exclusion": reader.fingerprint})
+    dataset = ray.data.from_arrow_refs([block for block, _, _ in blocks])
+    cuts = [shard * n_keys - 0.5 for shard in range(1, n_shards + 1)]
+    # Sorting leaves a block for each shard. It has to end before the actors take every CPU.
     results = (
-        ray.data.from_arrow_refs([block for block, _, _ in blocks])
-        .map_batches(partial(_with_shards, n_shards), batch_size=None, batch_format="pyarrow")
-        .groupby("shard", num_partitions=n_shards)
-        .map_groups(
+        dataset.sort("key", boundaries=cuts)
+        .map_batches(_as_one_row, fn_args=(n_keys,), batch_size=None, batch_format="pyarrow")
+        .materialize()
+        .map_batches(
             _Actor,
             fn_constructor_args=(analyser, reader, written),
-            compute=ray.data.ActorPoolStrategy(size=min(n_actors, n_shards)),
-            batch_format="numpy",
+            compute=ray.data.ActorPoolStrategy(
+                size=min(n_actors, n_shards), max_tasks_in_flight_per_actor=1
+            ),
+            batch_size=1,
+            batch_format="pyarrow",
             num_cpus=1,
             num_gpus=int(analyser.gpu_id >= 0),
             max_restarts=-1,
@@ -129,6 +136,16 @@ def analyse_on_ray(
         ) from error
     if is_dump:
         reading.warn_of_unmatched()
+
+
+def _as_one_row(rows: Any, n_keys: int) -> Any:
+    """A shard's items, in the input's order."""
+    import pyarrow
+
+    (shard,) = np.unique(rows["key"].to_numpy() // n_keys)
+    items = [rows.sort_by("place")["item"].to_pylist()]
+    kind = pyarrow.large_list(pyarrow.large_binary())
+    return pyarrow.table({"shard": [shard], "items": pyarrow.array(items, kind)})
 
 
 def _thread_rows(threads: Iterable[Thread]) -> Iterator[_Row]:
@@ -165,7 +182,3 @@ def _blocks(rows: Iterator[_Row], digest: Any) -> Iterator[Any]:
         yield pyarrow.table(
             {"key": keys, "place": places, "item": pyarrow.array(items, "large_binary")}
         )
-
-
-def _with_shards(n_shards: int, table: Any) -> Any:
-    return table.append_column("shard", [table["key"].to_numpy() % n_shards])

@@ -2,40 +2,37 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-import spacy
 import typer
 from spacy.util import load_config
 
 from ..cli import messages
-from ..files import replace_atomically
+from ..languages import blank
 from ..loading import PIPELINES as BUNDLED
 from ..loading import load
 from ..ml.pretrained import vector_cache
 from ..readers import read
 from ..thread import Thread
-from . import cmv_modes
-from .bundle import build_wheels
+from . import cmv_modes, japanese
+from .bundle import build_all_wheels
 from .corpus import require_labels
 from .crossval import outside, pool, predict_folds, save_threads
+from .discourse.materials import Materials
+from .discourse.recipes import DiscourseRecipes
 from .fitting import fit, training_examples
 from .folds import assign_folds, split
 from .levers import measure_levers
 from .recipes import PIPELINES, Recipes
-from .release import release
+from .release import release, release_japanese
 from .sources import find_corpus
 from .statistics import headline, summarize
-from .workshop import Workshop
+from .steps import DATA, METRICS, PROJECT, VECTORS, Corpora, folders, record, workshop
 
-PROJECT = Path()
-DATA = Path("corpus/data")
-METRICS = Path("metrics")
-VECTORS = Path("training/vectors.db")
+TRAINED = Path("training/model-last")
+SHIPPED = PROJECT / "spacy_argthread" / BUNDLED.relative_to(BUNDLED.parents[1])
 
-Corpora = Annotated[str, typer.Option(help="A folder of corpora, searched before assets/.")]
 OtherGold = Annotated[str, typer.Option(help="Another conversion of the same folds to score on.")]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -48,7 +45,7 @@ def prepare(threads: str = "", corpora: Corpora = "", fold: int = 0) -> None:
     if threads:
         gold = _read_gold(threads)
     else:
-        gold = cmv_modes.convert(find_corpus("cmv-modes", _folders(corpora)), cmv_modes.SUBSET)
+        gold = cmv_modes.convert(find_corpus("cmv-modes", folders(corpora)), cmv_modes.SUBSET)
     save_threads(gold, DATA / "all.jsonl")
     train, dev = split(gold, fold)
     for name, part in {"train.jsonl": train, "dev.jsonl": dev, "dev.spacy": dev}.items():
@@ -80,7 +77,7 @@ def finetune(
 def crossvalidate(config: Path, gold: OtherGold = "") -> None:
     """Train `config` without each fold of corpus/data/all.jsonl, and score the pooled folds."""
     threads, recipe = _read_gold(DATA / "all.jsonl"), load_config(config)
-    examples = training_examples(spacy.blank(recipe["nlp"]["lang"]), threads)
+    examples = training_examples(blank(recipe["nlp"]["lang"]), threads)
     models = {}
     for fold in sorted(set(assign_folds(threads))):
         messages.say(f"training without fold {fold}")
@@ -88,31 +85,68 @@ def crossvalidate(config: Path, gold: OtherGold = "") -> None:
     pairs = pool(predict_folds(models, _read_gold(gold) if gold else threads))
     name = f"crossvalidate-{config.stem}"
     save_threads((predicted for _, predicted in pairs), METRICS / f"{name}.jsonl")
-    _record(name, summarize(pairs), headline(pairs))
+    record(name, summarize(pairs), headline(pairs))
 
 
 @app.command()
 @messages.guarded
 def package(model: str, name: str, output: Path = Path("packages")) -> None:
-    """Build the wheel of a pipeline, and this library's beside it."""
-    wheels = build_wheels(load(model), name, PROJECT, output)
+    """Build the wheel of a pipeline, and this library's beside it.
+
+    For training/model-last, which need not exist, also those of the shipped pipelines.
+    """
+    pipelines, is_default = {}, Path(model) == TRAINED
+    if is_default:
+        for nlp in (load(path.name) for path in sorted(BUNDLED.iterdir())):
+            pipelines[nlp.lang, nlp.meta["name"]] = nlp
+    if not is_default or TRAINED.exists():
+        nlp = load(model)
+        is_named = nlp.meta["name"].startswith("argthread_")
+        nlp.meta["name"] = name or (nlp.meta["name"] if is_named else "argthread_sm")
+        pipelines[nlp.lang, nlp.meta["name"]] = nlp
+    wheels = build_all_wheels(pipelines.values(), PROJECT, output)
     messages.say(f"install with: pip install {' '.join(map(str, wheels))}")
 
 
 @app.command()
 @messages.guarded
 def rebuild(corpora: Corpora = "", gold: OtherGold = "") -> None:
-    """Cross-validate the shipped recipes, then replace the pipelines in the package."""
-    recipes = Recipes(Workshop(PROJECT, _folders(corpora)))
+    """Cross-validate the English recipes, then replace those pipelines in the package."""
+    recipes = Recipes(workshop(corpora))
+    discourse = DiscourseRecipes(Materials(recipes.shop))
     other = _read_gold(gold) if gold else None
     with vector_cache(VECTORS):
         for fold in (*recipes.shop.folds, None):
             for name in PIPELINES:
                 recipes.student(name, fold)
-        target = PROJECT / "spacy_argthread" / BUNDLED.relative_to(BUNDLED.parents[1])
         for name in PIPELINES:
-            measured = release(recipes, name, target=target, metrics=METRICS, other_gold=other)
-            _record(name, measured, measured["intervals"])
+            measured = release(
+                recipes,
+                name,
+                target=SHIPPED,
+                metrics=METRICS,
+                other_gold=other,
+                discourse=discourse,
+            )
+            record(name, measured, measured["intervals"])
+
+
+@app.command()
+@messages.guarded
+def rebuild_ja(
+    corpora: Corpora = "",
+    gold: Annotated[str, typer.Option(help="Fold 0 of cmv-modes in Japanese, to score on.")] = "",
+) -> None:
+    """Train the Japanese pipelines, and replace them in the package."""
+    recipes = japanese.JapaneseRecipes(Recipes(workshop(corpora)))
+    discourse = DiscourseRecipes(Materials(recipes.shop))
+    translated = _read_gold(gold) if gold else None
+    with vector_cache(VECTORS):
+        for name in japanese.PIPELINES:
+            measured = release_japanese(
+                recipes, discourse, name, target=SHIPPED, metrics=METRICS, gold=translated
+            )
+            record(name, measured, measured.get("intervals", {}))
 
 
 @app.command()
@@ -121,27 +155,15 @@ def levers(corpora: Corpora = "") -> None:
     """Measure what each step of the en_trf recipe adds."""
     rows = {}
     with vector_cache(VECTORS):
-        for row, scores in measure_levers(Recipes(Workshop(PROJECT, _folders(corpora)))):
+        for row, scores in measure_levers(Recipes(workshop(corpora))):
             rows[row] = scores
-            _record("levers", rows, {row: scores})
-
-
-def _folders(corpora: str) -> list[Path]:
-    local = [Path(corpora)] if corpora and "://" not in corpora else []
-    return [*local, Path("assets")]
+            record("levers", rows, {row: scores})
 
 
 def _read_gold(path: str | Path) -> list[Thread]:
     threads = list(read(path))
     require_labels(threads, path)
     return threads
-
-
-def _record(name: str, measured: dict[str, Any], shown: dict[str, Any]) -> None:
-    METRICS.mkdir(exist_ok=True)
-    with replace_atomically(METRICS / f"{name}.json") as stream:
-        stream.write(json.dumps(measured, indent=2) + "\n")
-    messages.say(f"{METRICS / name}.json: {json.dumps(shown)}")
 
 
 if __name__ == "__main__":

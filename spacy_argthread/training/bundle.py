@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -26,7 +27,10 @@ def bundle(trained: Language, target: Path, meta: dict[str, Any]) -> None:
     nlp = load_model_from_config(config)
     copy_weights(trained, nlp)
     nlp.meta.update({key: trained.meta[key] for key in _KEPT_META if key in trained.meta})
-    nlp.meta.update(version=__version__, requirements=[f"spacy-argthread>={__version__}"], **meta)
+    extra = "[ja]" if nlp.lang == "ja" else ""  # `spacy package` does not add Sudachi
+    nlp.meta.update(
+        version=__version__, requirements=[f"spacy-argthread{extra}>={__version__}"], **meta
+    )
     shutil.rmtree(target, ignore_errors=True)
     target.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(target)
@@ -34,11 +38,17 @@ def bundle(trained: Language, target: Path, meta: dict[str, Any]) -> None:
 
 def build_wheels(trained: Language, name: str, project: Path, output: Path) -> list[Path]:
     """The pipeline's wheel and this library's, which it requires and which no index holds."""
+    trained.meta["name"] = name
+    return build_all_wheels([trained], project, output)
+
+
+def build_all_wheels(pipelines: Iterable[Language], project: Path, output: Path) -> list[Path]:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        bundle(trained, folder / "pipeline", {"name": name})
         (folder / "out").mkdir()
-        _run("spacy", "package", folder / "pipeline", folder / "out", "--build", "none")
+        for trained in pipelines:
+            bundle(trained, folder / "pipeline", {"name": trained.meta["name"]})
+            _run("spacy", "package", folder / "pipeline", folder / "out", "--build", "none")
         for source in (*(folder / "out").iterdir(), project.resolve()):
             _run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder / "wheels", source)
         output.mkdir(parents=True, exist_ok=True)

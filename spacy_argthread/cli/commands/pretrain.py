@@ -67,7 +67,7 @@ def pretrain(
         refused.append(error)
         messages.error(error)
 
-    if is_begun and RawCorpus.exists(tokens):
+    if resume and RawCorpus.exists(tokens):
         corpus = RawCorpus(tokens)
     else:
         passages = read_passages(paths, encoding=encoding, on_error=refuse)

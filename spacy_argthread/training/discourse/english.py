@@ -34,8 +34,8 @@ class EnglishPairs:
             return [pair for pair in pairs if pair.meta["type"] == "implicit"]
         return [pair for pair in pairs if pair.meta["type"] != "implicit" and _are_sentences(pair)]
 
-    @cached_property
     def implicit(self) -> list[Example]:
+        """New Docs at each call, since teaching replaces what a Doc teaches."""
         return self._examples(self.held_out("train"))
 
     @cached_property
@@ -46,7 +46,7 @@ class EnglishPairs:
 
     @cached_property
     def hidden(self) -> list[Example]:
-        """Raw pairs whose connective was taken away."""
+        """Raw pairs whose connective was taken away, for teachers to label."""
         return self._examples(_as_pairs((pair.hidden() for pair in self._marked), "hidden"))
 
     @cached_property

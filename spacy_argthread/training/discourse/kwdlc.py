@@ -20,7 +20,7 @@ LABELS = {
     "逆接": "comparison",
 }
 NO_SENSE = "談話関係なし"
-_EXPERTS_NAMES = {"その他根拠": "根拠", "逆接・譲歩": "逆接"}
+_EXPERTS_NAMES = {"その他根拠": "根拠", "逆接・譲歩": "逆接", "逆接・条件": "逆接"}
 _DEV_ONE_IN = 8
 
 

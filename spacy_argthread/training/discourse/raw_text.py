@@ -16,6 +16,7 @@ from ...thread import MAX_POST_CHARS, Post, Thread
 from ...thread.segment import sentences_of
 
 Passage = list[str]  # sentences that follow one another
+_PART = 50
 
 
 def read_passages(
@@ -31,8 +32,7 @@ def read_passages(
             for source in find_sources(name, encoding, cleanup, is_corpus):
                 with run.reading(source):
                     if detect(source, None, run.quiet()) == "text":
-                        for text in _documents(source):
-                            yield from passages_of(Post(text))
+                        yield from _text_passages(source)
                     else:
                         others.append(source.path)
         yield from thread_passages(read(others, encoding=encoding, on_error=on_error))
@@ -47,6 +47,13 @@ def passages_of(post: Post) -> Iterator[Passage]:
     for is_other, sentences in groupby(sentences_of(post), lambda s: s.quote or s.code):
         if not is_other:
             yield [post.text[s.start : s.end] for s in sentences]
+
+
+def _text_passages(source: Source) -> Iterator[Passage]:
+    """A long document comes in parts, so that some of it can be held out."""
+    for text in _documents(source):
+        for passage in passages_of(Post(text)):
+            yield from (passage[i : i + _PART] for i in range(0, len(passage), _PART))
 
 
 def _documents(source: Source) -> Iterator[str]:

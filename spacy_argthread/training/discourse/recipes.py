@@ -1,0 +1,131 @@
+"""How the discourse classifiers of the shipped pipelines are trained.
+
+Each word BiLSTM starts from topic coherence pretraining.
+
+English: teachers learn GDTB's implicit relations. The students learn those, the teachers' mean
+probabilities on raw pairs, and explicit relations, which would cost the teachers accuracy.
+
+Japanese: the classifiers learn the crowd's votes in KWDLC.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import load_config, minibatch
+
+from ...loading import load
+from ...pipeline import DiscourseClassifier
+from ...pipeline.gold import read_gold
+from ...pipeline.relation_gold import NO_RELATION, Class, set_shares
+from ..fitting import fit
+from . import kwdlc
+from .coherence import Settings
+from .english import EnglishPairs
+from .materials import Materials
+
+COMPONENT = "discourse_classifier"
+_MODEL = f"components.{COMPONENT}.model"
+_COHERENCE_STEPS = 3000
+_N_TEACHERS = 4
+_TEACHER = {"training.max_epochs": 5, f"{_MODEL}.encoder.second.dropout": 0.5}
+_STUDENTS = {
+    "en_trf": {
+        "training.max_epochs": 2,
+        "training.dropout": 0.1,
+        f"{_MODEL}.encoder.second.dropout": 0.2,
+    },
+    "en_sm": {"training.dropout": 0.1, "training.optimizer.learn_rate": 0.003},
+}
+_LEAST_SHARE = 0.02
+
+
+class DiscourseRecipes:
+    def __init__(self, materials: Materials) -> None:
+        self.materials, self.shop = materials, materials.shop
+        self.english = EnglishPairs(materials)
+
+    def student(self, name: str) -> Path:
+        def train() -> Language:
+            if name.startswith("ja"):
+                return self._fit(name, self._votes, {})
+            return self._fit(name, self._lessons, _STUDENTS[name])
+
+        return self.shop.stage(f"discourse/{name}", train)
+
+    def _teacher(self, seed: int) -> Path:
+        return self.shop.stage(
+            f"discourse/teacher-{seed}",
+            lambda: self._fit("en_trf", self._implicit, {**_TEACHER, "system.seed": seed}),
+        )
+
+    def encoder(self, name: str) -> Path:
+        """Pretrained, in the shape of that pipeline's word BiLSTM."""
+        config = load_config(self.shop.config_path(f"discourse_{name}"))
+        words = config["components"][COMPONENT]["model"]
+        words = words["encoder"].get("first", words["encoder"])
+        shape = Settings(hidden_width=words["hidden_width"], max_words=words["max_words"])
+        corpus = "ja" if name.startswith("ja") else "large"
+        return self.materials.encoder(corpus, _COHERENCE_STEPS, shape)
+
+    def _fit(self, name: str, examples: list[Example], settings: dict[str, Any]) -> Language:
+        settings = {**settings, "paths.pretrained": str(self.encoder(name))}
+        return fit(self.shop.config(f"discourse_{name}", settings), examples)
+
+    @cached_property
+    def _implicit(self) -> list[Example]:
+        return self.english.implicit()
+
+    @cached_property
+    def _lessons(self) -> list[Example]:
+        taught = self.english.hidden + self.english.implicit()
+        teach_relations([load(self._teacher(seed)) for seed in range(_N_TEACHERS)], taught)
+        return taught + self._implicit + self.english.explicit
+
+    @cached_property
+    def _votes(self) -> list[Example]:
+        documents = kwdlc.crowd(self.shop.find("kwdlc"))["train"]
+        examples = self.shop.examples([document.to_thread() for document in documents], "ja")
+        for document, example in zip(documents, examples, strict=True):
+            for gold in read_gold([example]):
+                numbers = range(1, len(document.clauses))
+                set_shares(gold, {i: _shares(document.votes.get((i - 1, i))) for i in numbers})
+        return examples
+
+
+def classifier_of(nlp: Language) -> DiscourseClassifier:
+    pipe = nlp.get_pipe(COMPONENT)
+    assert isinstance(pipe, DiscourseClassifier)
+    return pipe
+
+
+def teach_relations(teachers: Sequence[Language], examples: list[Example]) -> None:
+    """Have these examples teach the mean probabilities of teachers with the same classes."""
+    pipes = list(map(classifier_of, teachers))
+    classes = pipes[0].classes
+    for golds in minibatch(read_gold(examples), 128):
+        opinions = [pipe.classify([gold.layout for gold in golds]) for pipe in pipes]
+        for gold, *each in zip(golds, *opinions, strict=True):
+            means = np.mean([scores.probabilities for scores in each], axis=0).tolist()
+            shares = (
+                {name: p for name, p in zip(classes, row, strict=True) if p >= _LEAST_SHARE}
+                for row in means
+            )
+            set_shares(gold, dict(zip(each[0].sentences.tolist(), shares, strict=True)))
+
+
+def _shares(votes: dict[str, int] | None) -> dict[Class, float]:
+    """A pair that was not put to the vote had been found to have no relation."""
+    counts = Counter(votes or {kwdlc.NO_SENSE: 1})
+    return {
+        (kwdlc.LABELS[sense], sense) if sense in kwdlc.LABELS else (NO_RELATION, None): n
+        / counts.total()
+        for sense, n in counts.items()
+    }
