@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
+from rich.cells import cell_len, chop_cells
 from rich.console import Console
 from rich.text import Text
 
@@ -12,6 +14,11 @@ from .messages import printable
 
 _MAX_LEVELS = 6  # deeper posts stop moving right; their heading still names the parent
 _ROLE_STYLES = {"claim": "bold", "premise": "", "none": "dim", "quote": "dim italic", "code": "dim"}
+_WIDE = "\u3000-\u9fff\uff00-\uffef"
+# A note, a word or a wide character, with the punctuation that may not open or close a line
+_UNBREAKABLE = re.compile(
+    rf"(?:→ \w+ \d+(?: \(\d+%\))?|↑ \w+|[「『（]?(?:[^\s{_WIDE}]+|.)[。、，．！？」』）ー]*) *"
+)
 _VERBS = {"support": ("supports", "blue"), "attack": ("attacks", "dark_orange")}
 
 
@@ -40,11 +47,28 @@ def _lines(thread: Thread, console: Console) -> Iterator[Text]:
             label = Text.assemble((f"{number:>{len(str(total))}} ", "dim"), (f"{kind:8}", style))
             body = Text.assemble((_flat(post.text[sentence.start : sentence.end]), style))
             body += _link(sentence, numbers)
-            for line in body.wrap(console, max(20, console.width - len(margin) - len(label))):
+            if sentence.relation:
+                body.append(f"  ↑ {_flat(sentence.relation.label)}", "dim")
+            for line in _wrap(body, max(20, console.width - len(margin) - len(label))):
                 line.rstrip()
                 yield margin + label + line
                 label = Text(" " * len(label))
     yield Text()
+
+
+def _wrap(text: Text, width: int) -> Iterable[Text]:
+    """Rich breaks only at spaces, and Japanese has none."""
+    cuts, used = [], 0
+    for word in _UNBREAKABLE.finditer(text.plain):
+        size = cell_len(word[0].rstrip())
+        pieces = chop_cells(word[0], width) if size > width else [word[0]]
+        place = word.start()
+        for piece in pieces:
+            if used and piece.strip() and used + cell_len(piece.rstrip()) > width:
+                cuts.append(place)
+                used = 0
+            used, place = used + cell_len(piece), place + len(piece)
+    return text.divide(cuts)
 
 
 def _heading(post: Post) -> Text:

@@ -31,7 +31,10 @@ class QuantizedLayers:
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(
-            _Graph().build(transformer, wanted), options, providers=["CPUExecutionProvider"]
+            _Graph().build(transformer, wanted),
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # slower than what it replaces
         )
 
     def __call__(self, sentences: Sequence[Floats]) -> list[Floats]:

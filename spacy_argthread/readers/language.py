@@ -22,11 +22,13 @@ _ENGLISH = re.compile(
 
 
 def detect_language(thread: Thread) -> str:
-    """Japanese or English, by whether it has more kana and kanji than Latin words."""
+    """Japanese or English, by whether it has as many kana and kanji as Latin words."""
     if all(post.text.isascii() for post in thread.posts):
         return "en"
     text = _sample(thread)
-    return "ja" if len(_JAPANESE.findall(text)) > len(_LATIN_WORD.findall(text)) else "en"
+    n_letters = len(_JAPANESE.findall(text))
+    is_chinese = n_letters >= 20 and not _KANA.search(text)
+    return "ja" if n_letters >= max(1, len(_LATIN_WORD.findall(text))) and not is_chinese else "en"
 
 
 def _sample(thread: Thread) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -44,6 +45,10 @@ class Analyser:
             if not {"thread_senter", "discourse_classifier"} & {*nlp.pipe_factories.values()}:
                 raise ArgthreadError(f"{name} is a spaCy pipeline with no thread components")
             self._loaded[name] = nlp
+            # Or each full collection would walk torch and spaCy, a tenth of the whole time.
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
         return self._loaded[name]
 
     def __call__(self, batch: list[Thread]) -> list[Thread]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -60,7 +59,6 @@ def _start_worker(analyser: Analyser) -> None:
     global _analyser
     _analyser = analyser
     torch.set_num_threads(1)
-    gc.freeze()  # a collection would copy all the memory that is shared with the parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to report
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -33,7 +33,7 @@ _GOES_ON = re.compile(
 _STARTS_WITH_LETTER = re.compile(f"[{_LETTERS}「]")
 _UNFINISHED = re.compile(
     rf"(?:[、，､]|[{_LETTERS}A-Za-z\d」）](?:[をが]|(?<!こんにち)(?<!こんばん)(?<!それで)は"
-    r"|(?<![のか])に|たら|ので|けど|ような|という))$"
+    r"|(?<![のか])に|たら|ると|れば|ながら|ので|けど|ような|という))$"
 )
 _NOT_PROSE = re.compile(rf"(?:h?ttps?|ftp)://\S+|[>＞]{{2}}[\d,\-]+|{_FACE}|[ｗw]+")
 _PROSE = re.compile(rf"[{_HIRAGANA}ァ-ヺ\u4e00-\u9fffｦ-ｯｱ-ﾝ]|[^\W\d_]{{2}}")

@@ -1,9 +1,11 @@
 """How the argument components of the Japanese pipelines are trained.
 
-1. `ja_trf` learns the English teachers' probabilities on English threads, through a multilingual
-   encoder whose vectors are moved to where Japanese ones lie, and the project's civic threads.
-2. `ja_sm` learns `ja_trf`'s probabilities on the same English threads and on Japanese web text,
-   and the civic threads.
+1. A bridge learns the English teachers' probabilities on English threads, through a multilingual
+   encoder whose vectors are moved to where Japanese ones lie.
+2. `ja_trf` learns the same, the bridge's probabilities on Japanese text, and the labels of the
+   project's civic threads. With those labels alone, it would take all Japanese for short, tidy
+   posts, and be far too sure of them.
+3. `ja_sm` learns `ja_trf`'s probabilities on all of that text, and the same labels.
 
 Fold 0 of cmv-modes is what they are scored on, in translation, so neither they nor their teachers
 ever see it.
@@ -39,7 +41,11 @@ HELD_OUT_FOLD = 0
 _N_PARALLEL = 1000
 _N_WEB_POSTS = 3000
 _POSTS_IN_THREAD = 4
-_CIVIC_REPEATS = 2
+_N_LONGER = 3
+_STUDENTS = {
+    "ja_trf": {"training.max_epochs": 3, f"{EMBED}.dropout": 0.2},
+    "ja_sm": {"training.max_epochs": 3, f"{EMBED}.word_dropout": 0.3},
+}
 
 
 class JapaneseRecipes:
@@ -51,20 +57,33 @@ class JapaneseRecipes:
             f"ja/{name}", self._train_trf if name == "ja_trf" else self._train_sm
         )
 
+    def bridge(self) -> Path:
+        return self.shop.stage("ja/bridge", lambda: self._fit("ja_trf", self._english_lessons()))
+
     def _train_trf(self) -> Language:
-        chains, gold, comments = map(self.shop.examples, self._english_threads)
-        self.english.teach(HELD_OUT_FOLD, chains + gold, comments)
-        relay(chains + gold + comments, self._english_examples)
-        return self._fit("ja_trf", self._english_examples, {f"{EMBED}.dropout": 0.3})
+        teach([load(self.bridge())], self._japanese_examples)
+        return self._fit(
+            "ja_trf", self._english_lessons() + self._japanese_examples + self._labelled
+        )
 
     def _train_sm(self) -> Language:
-        lessons = self._english_examples + self.shop.examples(self._web_threads(), "ja")
+        lessons = self._english_examples + self._japanese_examples
         teach([load(self.student("ja_trf"))], lessons)
-        return self._fit("ja_sm", lessons, {f"{EMBED}.word_dropout": 0.2, f"{EMBED}.min_count": 5})
+        return self._fit("ja_sm", lessons + self._labelled)
 
-    def _fit(self, name: str, lessons: list[Example], own: dict[str, float]) -> Language:
-        settings = {**STUDENT, **own, "training.max_epochs": 4, "paths.cues": str(self._cues())}
-        return fit(self.shop.config(name, settings), lessons + self._civic * _CIVIC_REPEATS)
+    def _fit(self, name: str, examples: list[Example]) -> Language:
+        settings = {**STUDENT, **_STUDENTS[name], "paths.cues": str(self._cues())}
+        return fit(self.shop.config(name, settings), examples)
+
+    def _english_lessons(self) -> list[Example]:
+        relay(self._taught, self._english_examples)
+        return self._english_examples
+
+    @cached_property
+    def _taught(self) -> list[Example]:
+        chains, gold, comments = map(self.shop.examples, self._english_threads)
+        self.english.teach(HELD_OUT_FOLD, chains + gold, comments)
+        return chains + gold + comments
 
     def _cues(self) -> Path:
         def train() -> Language:
@@ -81,8 +100,20 @@ class JapaneseRecipes:
         return self.shop.stage("ja/cues", train)
 
     @cached_property
-    def _civic(self) -> list[Example]:
-        return self.shop.examples(civic.convert(self.shop.project / civic.THREADS), "ja")
+    def _civic(self) -> list[Thread]:
+        return civic.convert(self.shop.project / civic.THREADS)
+
+    @cached_property
+    def _labelled(self) -> list[Example]:
+        claims = civic.stock_claims(self.shop.project / civic.PHRASES, self._civic)
+        return self.shop.examples(self._civic + claims, "ja")
+
+    @cached_property
+    def _japanese_examples(self) -> list[Example]:
+        """For teachers to label."""
+        chance = random.Random(0)
+        longer = [lengthen(thread, chance) for thread in self._civic * _N_LONGER]
+        return self.shop.examples(self._civic + longer + self._web_threads(), "ja")
 
     @cached_property
     def _english_threads(self) -> list[list[Thread]]:
@@ -127,3 +158,14 @@ class JapaneseRecipes:
         top = Post("", id="top", meta={"placeholder": True})
         starts = range(0, len(posts), _POSTS_IN_THREAD)
         return [Thread([top, *posts[start : start + _POSTS_IN_THREAD]]) for start in starts]
+
+
+def lengthen(thread: Thread, chance: random.Random) -> Thread:
+    """A chain of three long posts, whose paragraphs are the thread's own posts."""
+    groups: list[list[Post]] = [[thread.posts[0]], [], []]
+    for post in thread.posts[1:]:
+        chance.choice(groups).append(post)
+    texts = ["\n\n".join(post.text.strip() for post in group) for group in groups if group]
+    return Thread(
+        [Post(text, id=str(i), parent=str(i - 1) if i else None) for i, text in enumerate(texts)]
+    )

@@ -7,7 +7,7 @@ import spacy
 import torch
 from spacy.training import Example
 
-from spacy_argthread import ArgthreadError, Thread, load, to_dict, to_thread
+from spacy_argthread import ArgthreadError, Thread, load, make_doc, to_dict, to_thread
 from spacy_argthread.doc import make_labelled_doc
 from spacy_argthread.ml.shim import shims_of
 from spacy_argthread.nn.losses import UNKNOWN
@@ -224,3 +224,14 @@ def test_a_pipeline_built_in_the_wrong_order_says_so():
     nlp.initialize()
     with pytest.raises(ArgthreadError, match="needs roles"):
         nlp("Hi.")
+
+
+@pytest.mark.parametrize("name", ["pcpa", "en_sm"])
+def test_a_batch_read_as_one_forest_gives_each_thread_its_own_states(name):
+    nlp, _, _ = initialized(small_config(name))
+    flat = [{"text": "Close it."}, {"text": ""}, {"text": "> Quoted.\nKeep it."}]
+    threads = [gold_thread(), flat, "One post. Only.", [], POSTS, flat]
+    docs = [nlp.get_pipe("thread_senter")(make_doc(nlp, thread)) for thread in threads]
+    encoder = nlp.get_pipe("thread_encoder")
+    for doc, together in zip(docs, encoder.predict(docs), strict=True):
+        assert together.states == pytest.approx(encoder.predict([doc])[0].states, abs=1e-5)

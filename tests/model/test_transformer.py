@@ -5,16 +5,22 @@ import string
 import numpy as np
 import pytest
 import torch
+from spacy.util import load_config
 from transformers import BertConfig, BertModel, BertTokenizerFast
 
 from spacy_argthread import ArgthreadError, load, to_dict
+from spacy_argthread.benchmark.speed import measure_speed
+from spacy_argthread.loading import PIPELINES
 from spacy_argthread.ml.pretrained import ENCODER_VARIABLE, FrozenEncoder, vector_cache
 from spacy_argthread.ml.shim import shims_of
 from spacy_argthread.nn.transformer import TunedLayers
+from spacy_argthread.pipeline.encoder import find_encoding
+from spacy_argthread.running.analyser import Analyser
 
-from ..helpers import POSTS, gold_thread, initialized, labels, small_config
+from ..helpers import POSTS, ROOT, gold_thread, initialized, labels, small_config
 
 EMBED = "components__thread_encoder__model__encoder__embed__embed"
+DISCOURSE = "discourse_classifier"
 TEXTS = ["Close the road.", "No.", "It is unsafe to walk there.", ""]
 
 
@@ -97,3 +103,42 @@ def test_with_no_hub_the_error_gives_both_ways_out(folder, monkeypatch):
 def test_a_layer_that_the_encoder_lacks_is_named(folder):
     with pytest.raises(ArgthreadError, match="has layers 1 to 6"):
         initialized(config(folder, frozen_layers=[7]))
+
+
+def test_8_bit_vectors_are_close_and_do_not_depend_on_the_batch(folder):
+    exact, rounded = (FrozenEncoder(folder, (1, 2), None, 64, flag) for flag in (False, True))
+    together = np.stack([reading.vector for reading in rounded.read([*TEXTS, "Close the park."])])
+    alone = np.stack([rounded.read([text])[0].vector for text in TEXTS])
+    assert np.array_equal(together[:-1], alone)
+    error = alone - np.stack([reading.vector for reading in exact.read(TEXTS)])
+    assert 0 < error.std() < 0.1 * alone.std()
+
+
+@pytest.mark.parametrize("batch_size", [1, 3])
+def test_the_discourse_classifier_shares_the_encoders_pass(folder, monkeypatch, batch_size):
+    nlp, examples, _ = initialized(config(folder, quantized=True))
+    settings = load_config(ROOT / "configs/discourse_en_trf.cfg")["components"][DISCOURSE]
+    settings["model"]["encoder"]["second"]["name"] = folder
+    nlp.add_pipe(settings.pop("factory"), config=settings).initialize(lambda: examples)
+    seen, read = [], FrozenEncoder.read
+    monkeypatch.setattr(
+        FrozenEncoder, "read", lambda e, texts: read(e, seen.extend(texts) or texts)
+    )
+    docs = list(nlp.pipe([POSTS, "One. Two."], batch_size=batch_size))
+    assert list(docs[1].sents)[1]._.relation and seen.count("Two.") == 1
+    assert seen.count("That is wrong.") == 1 and not any(map(find_encoding, docs))
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_the_shipped_components_name_one_encoder(lang):
+    parts = load_config(PIPELINES / f"{lang}_trf/config.cfg")["components"]
+    first = parts["thread_encoder"]["model"]["encoder"]["embed"]["embed"]
+    second = parts[DISCOURSE]["model"]["encoder"]["second"]
+    shared = ("name", "frozen_layers", "tuned_layers", "max_pieces", "quantized")
+    assert [first[key] for key in shared] == [second[key] for key in shared]
+
+
+def test_the_benchmark_sets_a_transformer_beside_its_encoder(folder, tmp_path):
+    initialized(config(folder, quantized=True))[0].to_disk(tmp_path)
+    (ratio,) = measure_speed(Analyser(str(tmp_path)), [gold_thread(), gold_thread("park")])
+    assert ratio.baseline.endswith("in torch") and ratio.unit == "sentences/s"

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import random
 import re
 import zlib
 from dataclasses import dataclass, field
+from itertools import cycle, pairwise
 from pathlib import Path
 
 from ...errors import ArgthreadError
@@ -21,6 +23,14 @@ LABELS = {
 }
 NO_SENSE = "談話関係なし"
 _EXPERTS_NAMES = {"その他根拠": "根拠", "逆接・譲歩": "逆接", "逆接・条件": "逆接"}
+_CONNECTIVES = {
+    "原因・理由": "だから ですから したがって そのため よって なので その結果 なぜなら というのも",
+    "目的": "そのために そのためには",
+    "条件": "それなら そうすれば その場合",
+    "対比": "一方 他方 それに対して 逆に",
+    "逆接": "しかし だが でも ですが けれども ところが ただし とはいえ それでも",
+    NO_SENSE: "また そして さらに 例えば ところで",
+}
 _DEV_ONE_IN = 8
 
 
@@ -63,6 +73,18 @@ def crowd(source: Path) -> dict[str, list[Document]]:
             is_dev = zlib.crc32(document.id.encode()) % _DEV_ONE_IN == 0
             parts["dev" if is_dev else "train"].append(document)
     return parts
+
+
+def with_connectives(documents: list[Document], n: int) -> list[Document]:
+    """Pairs of their sentences under each connective in turn. The corpus has few such pairs."""
+    chance = random.Random(0)
+    pairs = [pair for document in documents for pair in pairwise(document.sentences)]
+    senses = [(word, sense) for sense, words in _CONNECTIVES.items() for word in words.split()]
+    made = []
+    for (first, second), (word, sense) in zip(chance.choices(pairs, k=n), cycle(senses)):
+        clauses = [first, word + chance.choice(["、", "、", ""]) + second]
+        made.append(Document(f"given-{len(made)}", clauses, {(0, 1): {sense: 1}}))
+    return made
 
 
 def _read(source: Path, name: str) -> list[Document]:

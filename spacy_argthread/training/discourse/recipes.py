@@ -5,7 +5,7 @@ Each word BiLSTM starts from topic coherence pretraining.
 English: teachers learn GDTB's implicit relations. The students learn those, the teachers' mean
 probabilities on raw pairs, and explicit relations, which would cost the teachers accuracy.
 
-Japanese: the classifiers learn the crowd's votes in KWDLC.
+Japanese: the classifiers learn the crowd's votes in KWDLC, and pairs that were given a connective.
 """
 
 from __future__ import annotations
@@ -44,6 +44,7 @@ _STUDENTS = {
     },
     "en_sm": {"training.dropout": 0.1, "training.optimizer.learn_rate": 0.003},
 }
+_N_JAPANESE_CONNECTIVES = 1000
 _LEAST_SHARE = 0.02
 
 
@@ -92,6 +93,7 @@ class DiscourseRecipes:
     @cached_property
     def _votes(self) -> list[Example]:
         documents = kwdlc.crowd(self.shop.find("kwdlc"))["train"]
+        documents += kwdlc.with_connectives(documents, _N_JAPANESE_CONNECTIVES)
         examples = self.shop.examples([document.to_thread() for document in documents], "ja")
         for document, example in zip(documents, examples, strict=True):
             for gold in read_gold([example]):

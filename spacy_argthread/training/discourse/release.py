@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from statistics import fmean
 from typing import Any
 
 from spacy.language import Language
@@ -25,10 +26,11 @@ def release_classifier(recipes: DiscourseRecipes, name: str) -> tuple[Language, 
     english, is_japanese = recipes.english, name.startswith("ja")
     if is_japanese:
         source = recipes.shop.find("kwdlc")
-        dev = [document.to_thread() for document in kwdlc.crowd(source)["dev"]]
+        devs = [[document.to_thread() for document in kwdlc.crowd(source)["dev"]]]
         options, goal = [{NO_RELATION: weight} for weight in _NONE_WEIGHTS], "sense_micro_f"
     else:
-        dev, goal = english.held_out("dev"), "relation_macro_f"
+        devs = [english.held_out("dev"), english.held_out("dev", implicit=False)]
+        goal = "relation_macro_f"
         counts = Counter(relation(pair).label for pair in english.held_out("train"))
         options = [
             {label: round((max(counts.values()) / n) ** power, 2) for label, n in counts.items()}
@@ -38,7 +40,7 @@ def release_classifier(recipes: DiscourseRecipes, name: str) -> tuple[Language, 
     merits = []
     for weights in options:
         classifier_of(nlp).label_weights = weights
-        merits.append(_score(nlp, dev)[goal] or 0.0)
+        merits.append(fmean(_score(nlp, dev)[goal] or 0.0 for dev in devs))
     weights = options[merits.index(max(merits))]
     nlp = load(
         recipes.student(name), config={"components.discourse_classifier.label_weights": weights}
