@@ -39,7 +39,8 @@ def read(source: Source, run: Run) -> Iterator[Thread]:
 
 
 def _read_row(cells: list[str], raw: Callable[[], str], document: str, name: str) -> Thread:
-    is_explicit = cells[0] == "Explicit"
+    # GDTB leaves the span of some connectives empty.
+    is_explicit = cells[0] == "Explicit" and len(cells) > 3 and any(cells[1:4:2])
     if len(cells) == _V2_COLUMNS:
         document, sense = f"wsj_{cells[1]:0>2}{cells[2]:0>2}", cells[11]
         arg1, arg2, *connective = (

@@ -20,6 +20,7 @@ _JOINS = [
 
 def detokenize(text: str) -> str:
     """Undo a treebank's spaces, as in `do n't ,`, which users' text does not have."""
+    text = " ".join(text.split())
     for pattern, joined in _JOINS:
         text = pattern.sub(joined, text)
     return text

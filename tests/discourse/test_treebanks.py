@@ -48,7 +48,7 @@ def test_rels_are_detokenized_and_keep_two_levels(tmp_path):
 
 
 def test_detokenizing():
-    text = 'She said " we \'re gon na self - refer " ( at $ 5 , or 3 % ) .'
+    text = 'She said " we \'re gon na self\xa0- refer " ( at $ 5 , or 3 % ) .'
     assert detokenize(text) == 'She said "we\'re gonna self-refer" (at $5, or 3%).'
 
 
