@@ -4,10 +4,10 @@ import pytest
 
 from .helpers import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/python.md", "docs/components.md"])
+@pytest.mark.parametrize("name", ["README.md", "README.ja.md", "docs/python.md", "docs/components.md", "docs/discourse.md"])
 def test_the_examples_run(name):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.DOTALL)
     assert examples

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..thread import Post, Thread, as_thread
@@ -56,7 +57,8 @@ def _describe(nlp: Language) -> dict[str, Any] | None:
 
 
 def _build(nlp: Language, thread: Thread) -> Doc:
-    columns: list[Any] = ["ORTH", "SPACY", *_TOKENIZER_ATTRS]
+    attrs = ["NORM"] if type(nlp.tokenizer) is Tokenizer else _TOKENIZER_ATTRS  # it sets no other
+    columns: list[Any] = ["ORTH", "SPACY", *attrs]
     separator = Doc(nlp.vocab, words=[record.POST_SEPARATOR], spaces=[False]).to_array(columns)
     parts = [separator[:0]]
     for i, post in enumerate(thread.posts):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
@@ -58,6 +58,8 @@ class WordBiLSTM(nn.Module):
 
     def forward(self, keys: Tensor, lengths: Tensor) -> Tensor:
         """keys: (n_words,), sentence after sentence; lengths: (n,). Returns (n, width)."""
+        if not self.training and not torch.is_grad_enabled():
+            return self._predict(keys, lengths)
         ends = lengths.cumsum(0)
         read, order = lengths.clamp(max=self.max_words).sort(stable=True)
         bounds = _groups(read.tolist())
@@ -75,6 +77,30 @@ class WordBiLSTM(nn.Module):
                 both.append(lstm(self.dropout(words))[0][last])
             states.append(torch.cat(both, dim=1))
         return torch.cat(states)[order.argsort()]
+
+    def _predict(self, keys: Tensor, lengths: Tensor) -> Tensor:
+        """The same, twice as fast: no padding, and one input product for each distinct word."""
+        distinct, words = keys.unique(return_inverse=True)
+        vectors, ends, width = self.vectors(distinct), lengths.cumsum(0), self.width // 2
+        read, order = lengths.clamp(max=self.max_words).sort(descending=True, stable=True)
+        # Longest first, so that those still being read at each step are the first `n`.
+        steps = torch.arange(int(read.max()) if len(read) else 0, device=keys.device)
+        n_reading = (read > steps[:, None]).sum(dim=1).tolist()
+        firsts = ends[order] - read, ends[order] - lengths[order] + read - 1
+        both = []
+        for lstm, first, stride in zip((self.ahead, self.back), firsts, (1, -1), strict=True):
+            into, across, *biases = cast(list[Tensor], lstm.all_weights[0])
+            inputs = torch.addmm(biases[0] + biases[1], vectors, into.T)
+            hidden, cell = vectors.new_zeros(2, len(read), width)
+            for step, n in enumerate(n_reading):
+                gates = inputs.index_select(0, words[first[:n] + stride * step])
+                gates.addmm_(hidden[:n], across.T)
+                gates[:, 2 * width : 3 * width] *= 2  # tanh(x) = 2 sigmoid(2x) - 1
+                write, keep, new, show = gates.sigmoid_().chunk(4, dim=1)
+                cell[:n].mul_(keep).addcmul_(write, new, value=2).sub_(write)
+                torch.mul(show, cell[:n].tanh(), out=hidden[:n])
+            both.append(hidden)
+        return torch.cat(both, dim=1)[order.argsort()]
 
 
 def _groups(lengths: list[int]) -> list[int]:

@@ -39,8 +39,7 @@ def read(source: Source, run: Run) -> Iterator[Thread]:
 
 
 def _read_row(cells: list[str], raw: Callable[[], str], document: str, name: str) -> Thread:
-    # GDTB leaves the span of some connectives empty.
-    is_explicit = cells[0] == "Explicit" and len(cells) > 3 and any(cells[1:4:2])
+    is_explicit = cells[0] == "Explicit"
     if len(cells) == _V2_COLUMNS:
         document, sense = f"wsj_{cells[1]:0>2}{cells[2]:0>2}", cells[11]
         arg1, arg2, *connective = (
@@ -48,6 +47,7 @@ def _read_row(cells: list[str], raw: Callable[[], str], document: str, name: str
         )
     elif len(cells) in _V3_COLUMNS:
         sense = cells[8]
+        is_explicit &= bool(cells[1])  # GDTB leaves the span of some connectives empty
         arg1, arg2, *connective = (_cut(raw(), cells[i]) for i in (14, 20, 1)[: 2 + is_explicit])
     else:
         raise ThreadError(f"the row has {len(cells)} columns: PDTB 2.0 has 48, and 3.0 has 34")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,8 @@ BATCH_CHARS = 100_000
 BATCH_THREADS = 256
 # spaCy keeps every word that it has met, so a long run starts a new pipeline now and then.
 _MAX_STRINGS = 250_000
+# torch would keep an LSTM kernel for each of 1,024 shapes of batch, and hardly meet one again.
+_KERNEL_CACHES = ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY")
 
 
 @dataclass
@@ -41,6 +44,8 @@ class Analyser:
             from ..loading import load
 
             use_gpu(self.gpu_id)
+            for variable in _KERNEL_CACHES:
+                os.environ.setdefault(variable, "8")
             nlp = load(name)
             if not {"thread_senter", "discourse_classifier"} & {*nlp.pipe_factories.values()}:
                 raise ArgthreadError(f"{name} is a spaCy pipeline with no thread components")

@@ -15,6 +15,7 @@ from spacy.util import load_model_from_config
 
 from ..about import __version__
 from ..errors import ArgthreadError
+from .quick_affixes import skip_hopeless_places
 from .warm_start import copy_weights
 
 _KEPT_META = ("description", "accuracy", "trained_on_groups", "performance")
@@ -26,6 +27,7 @@ def bundle(trained: Language, target: Path, meta: dict[str, Any]) -> None:
     config["paths"] = dict.fromkeys(config["paths"])
     nlp = load_model_from_config(config)
     copy_weights(trained, nlp)
+    skip_hopeless_places(nlp)
     nlp.meta.update({key: trained.meta[key] for key in _KEPT_META if key in trained.meta})
     extra = "[ja]" if nlp.lang == "ja" else ""  # `spacy package` does not add Sudachi
     nlp.meta.update(

@@ -19,6 +19,9 @@ def test_a_sentence_vector_is_the_two_final_states(max_words):
     encoder.vectors.fill(torch.arange(20) * 7, torch.randn(20, 5))
     sentences = [torch.randint(25, (n,)) * 7 for n in (3, 0, 1, 200, 9, 3, 0, 170, *range(30))]
     found = encoder(torch.cat(sentences), torch.tensor(list(map(len, sentences))))
+    with torch.no_grad():
+        predicted = encoder.eval()(torch.cat(sentences), torch.tensor(list(map(len, sentences))))
+    assert torch.allclose(predicted, found, atol=1e-5)
     for keys, vector in zip(sentences, found, strict=True):
         if len(keys):
             words = encoder.vectors(keys)

@@ -224,3 +224,17 @@ def test_a_list_marker_given_as_a_sentence_is_none_and_its_item_is_read_with_it(
 def test_a_blank_given_sentence_is_none(en_sm):
     doc = en_sm([{"text": "  ", "sentences": [{"start": 0, "end": 1}]}])
     assert labels(to_dict(doc)) == [("none", None)]
+
+
+@given(
+    st.lists(st.sampled_from([*"aZ5 .,'’-–/(:$°…😀\n", "km", "US", "n't", "'s", "://"])).map(
+        "".join
+    )
+)
+def test_the_shipped_tokenizer_gives_spacys_own_tokens(en_sm, stock_tokenizer, text):
+    assert [t.text for t in en_sm.tokenizer(text)] == [t.text for t in stock_tokenizer(text)]
+
+
+@pytest.fixture(scope="module")
+def stock_tokenizer():
+    return spacy.blank("en").tokenizer
