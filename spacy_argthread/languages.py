@@ -11,14 +11,19 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 JAPANESE_TOKENIZER = {"@tokenizers": "argthread.JapaneseTokenizer.v1"}
+NO_SUDACHI = (
+    'Japanese needs the Sudachi tokenizer: pip install "spacy-argthread[ja]", or in a clone '
+    'pip install ".[ja]"'
+)
+
+
+def can_tokenize_japanese() -> bool:
+    return bool(find_spec("sudachipy") and find_spec("sudachidict_core"))
 
 
 def require_sudachi() -> None:
-    if not (find_spec("sudachipy") and find_spec("sudachidict_core")):
-        raise ArgthreadError(
-            'Japanese needs the Sudachi tokenizer: pip install "spacy-argthread[ja]", or in a '
-            'clone pip install ".[ja]"'
-        )
+    if not can_tokenize_japanese():
+        raise ArgthreadError(NO_SUDACHI)
 
 
 def blank(lang: str) -> Language:

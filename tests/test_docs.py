@@ -7,7 +7,10 @@ from .helpers import ROOT
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "README.ja.md", "docs/python.md", "docs/components.md", "docs/discourse.md"])
+@pytest.mark.parametrize(
+    "name",
+    ["README.md", "README.ja.md", "docs/python.md", "docs/components.md", "docs/discourse.md"],
+)
 def test_the_examples_run(name):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.DOTALL)
     assert examples

@@ -76,7 +76,7 @@ def _analyse(analyser: Analyser, path: Path, n_process: int) -> _Cost:
     import torch
 
     torch.set_num_threads(1)
-    analyser([rounds([next(read(path))], 1000)[0][0]])
+    analyser.pipeline(analyser.name_for(next(read(path))))("Ready. Steady.")
     started = time.perf_counter()
     analysed = in_processes(analyser, batches(read(path)), n_process)
     with open(os.devnull, "w", encoding="utf-8") as nowhere:

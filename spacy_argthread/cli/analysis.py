@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..languages import NO_SUDACHI, can_tokenize_japanese
+from ..readers.language import detect_language
 from ..running.analyser import SIZES, Analyser, batches
 from ..thread import Thread
 from .inputs import Inputs
@@ -80,12 +82,19 @@ class Analysis:
     ) -> Iterator[Thread]:
         """Analyse the input in order. With `keep_analysed`, labelled threads pass as they are."""
 
+        has_sudachi = can_tokenize_japanese()
+
         def passes(thread: Thread) -> bool:
             labelled = thread.model or any(post.is_labelled for post in thread.posts)
             return keep_analysed and bool(labelled)
 
+        def refusal(thread: Thread) -> str | None:
+            """One Japanese thread in a large input should not end the run."""
+            is_detected = self.model in SIZES and not has_sudachi and not passes(thread)
+            return NO_SUDACHI if is_detected and detect_language(thread) == "ja" else None
+
         def results() -> Iterator[Thread]:
-            for passing, threads in groupby(skip(inputs.threads()), passes):
+            for passing, threads in groupby(skip(inputs.threads(refusal)), passes):
                 if passing:
                     yield from map(self.analyser.filtered, threads)
                 else:

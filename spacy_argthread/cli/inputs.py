@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import ArgthreadError, brief, locate
+from ..errors import ArgthreadError, ThreadError, brief, locate
 from ..files import replace_atomically
 from ..readers import language
 from ..readers.formats import NAMES
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ..readers.reading import Reading
 
 MAX_LANGUAGE_WARNINGS = 3
+Refusal = Callable[[Thread], str | None]
 
 
 def _option(*names: str, metavar: str, help: str) -> Any:
@@ -73,12 +74,12 @@ class Inputs:
         self._n_other_language = 0
         self._lang = ""
 
-    def threads(self) -> Iterator[Thread]:
-        """Print each refusal and go on.
+    def threads(self, refusal: Refusal | None = None) -> Iterator[Thread]:
+        """Print each refusal and go on. `refusal` gives a further reason against a thread.
 
         If nothing is usable, the command ends here, before an output file is replaced.
         """
-        return self._threads(self.reading)
+        return self._threads(self.reading, refusal)
 
     def fraction_read(self) -> float | None:
         return self.reading.fraction_read()
@@ -114,8 +115,14 @@ class Inputs:
         if receipt.refused:
             raise typer.Exit(messages.EXIT_REFUSED)
 
-    def _threads(self, reading: Reading) -> Iterator[Thread]:
-        yield from reading.threads()
+    def _threads(self, reading: Reading, refusal: Refusal | None) -> Iterator[Thread]:
+        for thread in reading.threads():
+            if refusal and (reason := refusal(thread)):
+                error = ThreadError(reason, thread.source, thread.id)
+                reading.receipt.take_back(thread, error)
+                messages.error(error)
+            else:
+                yield thread
         if self._nothing_usable():
             self.finish()
 

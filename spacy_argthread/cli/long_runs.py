@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -63,9 +64,12 @@ class LongRuns:
                 "with --resume or --engine ray"
             )
 
-    def journal(self, outputs: Outputs) -> Journal | None:
+    def journal(self, inputs: Inputs, outputs: Outputs) -> Journal | None:
         """None where the output is not a JSONL file, and so cannot be written bit by bit."""
         path = outputs.path
+        folders = {Path(name).resolve() for name in inputs.paths or ()}
+        if self.resume and path and folders.intersection(path.resolve().parents):
+            raise ArgthreadError(f"cannot resume: {path} would be read as input. Move it away")
         is_file = path is not None and (path.is_file() or not path.exists())
         if path and is_file and choose_format(outputs.to, path).name == "jsonl":
             return Journal(path, resume=self.resume)

@@ -52,6 +52,15 @@ class Receipt:
             }
         )
 
+    def take_back(self, thread: Thread, error: ThreadError) -> None:
+        """Refuse a thread that was already counted."""
+        counted = Receipt()
+        counted.count(thread)
+        for name, value in vars(counted).items():
+            if isinstance(value, int):
+                setattr(self, name, getattr(self, name) - value)
+        self.refuse(error, counted.posts)
+
     def add(self, other: Receipt) -> None:
         for name, value in vars(other).items():
             setattr(self, name, getattr(self, name) + value)

@@ -21,6 +21,8 @@ class Shards:
             raise ArgthreadError(f"cannot write the folder {folder}: a file has that name")
         if not folder.parent.is_dir():
             raise ArgthreadError(f"cannot write {folder}: there is no folder {folder.parent}")
+        if folder.exists() and list(folder.iterdir()) == [folder / _MANIFEST]:
+            (folder / _MANIFEST).unlink()  # that run wrote nothing
         if folder.exists() and any(folder.iterdir()):
             if not (folder / _MANIFEST).exists():
                 raise ArgthreadError(f"{folder} holds other files: name a new folder")

@@ -12,7 +12,8 @@ import time
 import pytest
 from typer.testing import CliRunner
 
-from spacy_argthread import to_dict
+from spacy_argthread import read, to_dict
+from spacy_argthread.benchmark.samples import one_thread, rounds, without_repeats
 from spacy_argthread.cli import app
 from spacy_argthread.running import analyser, journal
 from spacy_argthread.running.analyser import Analyser
@@ -185,3 +186,17 @@ def test_the_benchmark_gives_ratios_to_both_baselines(source):
     ]
     assert all(r["ratio"] == pytest.approx(r["value"] / r["baseline_value"]) for r in ratios)
     assert "the figures are rough" in result.stderr
+
+
+def test_a_resumed_run_does_not_read_its_own_output(tmp_path):
+    write_threads(tmp_path / "in.jsonl", 2)
+    result = analyze(tmp_path, "-o", tmp_path / "out.jsonl", "--resume")
+    assert result.exit_code == 2 and "would be read as input" in result.stderr
+
+
+def test_a_benchmark_meets_no_post_twice_and_builds_both_shapes(source):
+    threads = without_repeats([*read(source), *read(source)], 10**6)
+    texts = [p.text for part in rounds(threads, 40) for t in part for p in t.posts if p.text]
+    assert sorted(texts) == sorted({post.text for thread in read(source) for post in thread.posts})
+    assert one_thread(threads, 4, "chain").parents() == [-1, 0, 1, 2]
+    assert one_thread(threads, 4, "fan").parents() == [-1, 0, 0, 0]

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import json
 import os
 import platform
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from rich.table import Table
 
 from ...about import __version__
 from ...benchmark.result import Ratio
-from ...files import replace_atomically
 from .. import messages
+from ..figures import show_figures
 from ..inputs import Inputs
 
 _MAX_CHARS = 10_000_000
@@ -81,16 +78,9 @@ def benchmark(
         "peak_megabytes": round(peak) if peak == peak else None,
         "ratios": [asdict(each) | {"ratio": each.ratio} for each in ratios],
     }
-    text = json.dumps(measured, indent=2) + "\n"
-    if output is not None:
-        with replace_atomically(output) as stream:
-            stream.write(text)
-    if output is None and not sys.stdout.isatty():
-        sys.stdout.write(text)
-    else:
-        Console(markup=False).print(
-            _table(ratios), f"Peak memory, baselines included: {peak:,.0f} MB"
-        )
+    show_figures(
+        measured, output, _table(ratios), f"Peak memory, baselines included: {peak:,.0f} MB"
+    )
     if inputs.reading.receipt.refused:
         raise typer.Exit(messages.EXIT_REFUSED)
 

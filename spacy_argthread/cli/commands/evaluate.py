@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from rich.table import Table
 
-from ...files import replace_atomically
 from ...thread.scoring import Scores, score_threads
 from .. import messages
 from ..analysis import Analysis
+from ..figures import show_figures
 from ..inputs import Inputs
 from ..progress import track
 
@@ -64,14 +61,7 @@ def evaluate(
             f"{seen[0]} was trained on {len(seen)} of these {len(gold)} threads, so these "
             "scores overstate its accuracy"
         )
-    text = json.dumps(scores, indent=2) + "\n"
-    if output is not None:
-        with replace_atomically(output) as stream:
-            stream.write(text)
-    if output is None and not sys.stdout.isatty():
-        sys.stdout.write(text)
-    else:
-        Console().print(_table(scores))
+    show_figures(scores, output, _table(scores))
     inputs.finish()
 
 
