@@ -78,9 +78,7 @@ def benchmark(
         "peak_megabytes": round(peak) if peak == peak else None,
         "ratios": [asdict(each) | {"ratio": each.ratio} for each in ratios],
     }
-    show_figures(
-        measured, output, _table(ratios), f"Peak memory, baselines included: {peak:,.0f} MB"
-    )
+    show_figures(measured, output, _table(ratios), f"Peak memory with baselines: {peak:,.0f} MB")
     if inputs.reading.receipt.refused:
         raise typer.Exit(messages.EXIT_REFUSED)
 
