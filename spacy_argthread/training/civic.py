@@ -35,10 +35,12 @@ def stock_claims(phrases: Path, threads: list[Thread]) -> list[Thread]:
         for s in post.sentences or ()
         if not s.quote
     ]
-    posts = []
+    posts: list[Post] = []
     for phrase in (stock["support"] + stock["attack"]) * 2 + stock["demands"] * 12:
         claim = phrase.format(chance.choice(stock["clauses"]))
-        rows = [[None, text] for text in chance.sample(others, chance.choice([0, 1, 2, 3]))]
+        rows: list[list[Any]] = [
+            [None, text] for text in chance.sample(others, chance.choice([0, 1, 2, 3]))
+        ]
         rows.insert(chance.choice([0, len(rows)]), ["claim", claim])
         rows[0][1] = chance.choice(["", "・", "・ "]) * (rows[0][0] == "claim") + rows[0][1]
         posts.append(_post("stock", {"id": len(posts), "parent": None, "sentences": rows}))

@@ -78,7 +78,7 @@ def experiments(
 
 @app.command()
 @messages.guarded
-def linkers(corpora: Corpora = "", seeds: int = 3) -> None:
+def linkers(corpora: Corpora = "", seeds: int = 2) -> None:
     """Measure whether discourse features improve the argument components."""
     rows = {}
     with vector_cache(VECTORS):

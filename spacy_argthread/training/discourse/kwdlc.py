@@ -80,7 +80,7 @@ def with_connectives(documents: list[Document], n: int) -> list[Document]:
     chance = random.Random(0)
     pairs = [pair for document in documents for pair in pairwise(document.sentences)]
     senses = [(word, sense) for sense, words in _CONNECTIVES.items() for word in words.split()]
-    made = []
+    made: list[Document] = []
     for (first, second), (word, sense) in zip(chance.choices(pairs, k=n), cycle(senses)):
         clauses = [first, word + chance.choice(["、", "、", ""]) + second]
         made.append(Document(f"given-{len(made)}", clauses, {(0, 1): {sense: 1}}))
