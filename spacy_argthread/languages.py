@@ -35,4 +35,4 @@ def blank(lang: str) -> Language:
     try:
         return spacy.blank(lang, config=config)
     except ImportError as error:
-        raise ArgthreadError(f"spaCy cannot make a tokenizer for {brief(lang)}: {error}") from error
+        raise ArgthreadError(f"cannot tokenize the language {brief(lang)}: {error}") from error

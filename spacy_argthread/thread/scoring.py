@@ -47,8 +47,10 @@ class _Tally:
 
 
 def score_threads(pairs: ThreadPairs) -> Scores:
+    """The keys of relations are there only if the gold has any."""
     pairs = list(pairs)
-    return score_sentences(list(align(pairs))) | score_relations(pairs)
+    scores, relations = score_sentences(list(align(pairs))), score_relations(pairs)
+    return scores if relations["relation_acc"] is None else scores | relations
 
 
 def score_sentences(sentences: list[Aligned]) -> Scores:

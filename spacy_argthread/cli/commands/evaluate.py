@@ -69,7 +69,7 @@ def _table(scores: Scores) -> Table:
     table = Table("", box=None)
     for title in ("precision", "recall", "F1"):
         table.add_column(title, justify="right")
-    has_relations = scores["relation_acc"] is not None
+    has_relations = "relation_acc" in scores
     has_arguments = any(scores[f"{key}_f"] is not None for key in _ROWS)
     rows = [*_ROWS.items()] * has_arguments + [*_RELATION_ROWS.items()] * has_relations
     for key, title in rows:
