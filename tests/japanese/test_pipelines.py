@@ -92,9 +92,10 @@ def test_threads_and_processes_give_the_same(ja_sm):
 
     texts = [SENTENCE * n for n in range(30, 38)]
     wanted = [roles(ja_sm(text)) for text in texts]
+    # Processes first: a fork while threads are ending can copy a held lock of torch's MKL.
+    assert list(map(roles, ja_sm.pipe(texts, n_process=2, batch_size=2))) == wanted
     with ThreadPoolExecutor(4) as pool:
         assert list(map(roles, pool.map(ja_sm, texts))) == wanted
-    assert list(map(roles, ja_sm.pipe(texts, n_process=2, batch_size=2))) == wanted
     assert to_dict(pickle.loads(pickle.dumps(ja_sm))(JAPANESE)) == to_dict(ja_sm(JAPANESE))
 
 
