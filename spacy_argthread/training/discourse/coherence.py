@@ -26,7 +26,7 @@ _SCORING_BATCH = 250
 
 @dataclass(frozen=True)
 class Settings:
-    """The defaults are the paper's. It reads sentences of any length."""
+    """The defaults are the paper's, but for `max_words`: it has no such limit."""
 
     lang: str = "en"
     negatives: str = "topic"

@@ -15,7 +15,6 @@ from spacy.training import Example
 from ...cli import messages
 from ...files import replace_atomically
 from ...ml.checkpoint import Checkpoint
-from ...pipeline import DiscourseClassifier
 from ...pipeline.gold import read_gold
 from ...pipeline.relation_gold import relations_of
 from ...thread import Relation
@@ -24,6 +23,7 @@ from ...thread.senses import RELATION_LABELS
 from ..fitting import fit
 from .coherence import Settings
 from .materials import Materials
+from .recipes import classifier_of
 from .treebanks import Splits, frequent_senses, relabel
 
 # The negatives and the raw corpus of each row's pretraining
@@ -35,7 +35,6 @@ ROWS: dict[str, tuple[str, str] | None] = {
     "topic-large": ("topic", "large"),
 }
 BINARY_ROWS = ("none", "topic-large")
-_COMPONENT = "discourse_classifier"
 
 
 @dataclass(frozen=True)
@@ -106,8 +105,7 @@ def run_experiments(materials: Materials, splits: Splits, budget: Budget, output
 
 def measure(nlp: Language, examples: list[Example], task: str = "") -> dict[str, Any]:
     """Of the likeliest output, since each classifier here has one level only."""
-    pipe = nlp.get_pipe(_COMPONENT)
-    assert isinstance(pipe, DiscourseClassifier)
+    pipe = classifier_of(nlp)
     classes, golds = pipe.classes, read_gold(examples)
     labels = [
         (wanted, classes[best])
