@@ -40,10 +40,13 @@ class Encoding:
 
     layout: Layout
     states: Floats2d
-    batch: Layout
-    offset: int
     roles: Floats | None = None  # the tagger's probabilities
     link_gains: dict[int, float] = field(default_factory=dict)  # what each link so far is worth
+    batch: Layout = field(init=False)
+    offset: int = field(default=0, init=False)
+
+    def __post_init__(self) -> None:
+        self.batch = self.layout
 
 
 # Kept beside the Docs and dropped by the last listener, so that no stored Doc carries vectors.
@@ -107,8 +110,9 @@ class ThreadEncoder(ThreadPipe):
             parts, start = list(group), 0
             (whole,) = self.encode([Layout.join(parts)])
             for part in parts:
-                states = whole.states[start : start + len(part)]
-                encodings.append(Encoding(part, states, whole.layout, start))
+                encoding = Encoding(part, whole.states[start : start + len(part)])
+                encoding.batch, encoding.offset = whole.layout, start
+                encodings.append(encoding)
                 start += len(part)
         return encodings
 
@@ -118,7 +122,7 @@ class ThreadEncoder(ThreadPipe):
         states = self.model.predict(filled) if filled else self.model.ops.alloc2f(0, width)
         encodings, start = [], 0
         for layout in layouts:
-            encodings.append(Encoding(layout, states[start : start + len(layout)], layout, 0))
+            encodings.append(Encoding(layout, states[start : start + len(layout)]))
             start += len(layout)
         return encodings
 
