@@ -25,9 +25,8 @@ def gdtb(source: Path) -> Splits:
     """GUM's own split, without Reddit, whose text is masked, and without GENTLE."""
     part_of = _gum_parts(source)
     with TemporaryDirectory() as folder:
-        for name, data in read_files(source, r"disrpt/GUM_(?!reddit)\w+\.rels").items():
-            if "gdtb" in name or b"\trel_type\t" in data[:200]:
-                Path(folder, Path(name).name).write_bytes(data)
+        for name, data in read_files(source, r"gdtb/disrpt/GUM_(?!reddit)\w+\.rels").items():
+            Path(folder, Path(name).name).write_bytes(data)
         return _split(read(folder), part_of.get, source)
 
 
