@@ -22,8 +22,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from spacy_argthread import Link, Post, Sentence, Thread
-from spacy_argthread.report.claims import gather_claims
-from spacy_argthread.report.corpus import Corpus
+from spacy_argthread.digest.claims import gather_claims
+from spacy_argthread.digest.corpus import Corpus
 from spacy_argthread.report.page import render_page
 
 RUNS = 5

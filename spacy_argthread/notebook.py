@@ -7,9 +7,9 @@ import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from .digest.claims import gather_claims
+from .digest.corpus import Corpus
 from .errors import ArgthreadError
-from .report.claims import gather_claims
-from .report.corpus import Corpus
 from .report.page import render_page
 from .report.words import choose_language, phrase
 from .thread import Thread

@@ -50,7 +50,7 @@ class Edits:
                 raise ArgthreadError(f"--corrections takes a CSV or XLSX sheet; {path} {problem}")
             threads = _corrected(threads, Corrections(path, report=warn))
         if self.pseudonymize:
-            from ..export.pseudonyms import pseudonymize
+            from ..privacy.pseudonyms import pseudonymize
 
             threads = pseudonymize(threads)
         return iter(threads)

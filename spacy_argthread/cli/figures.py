@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rich.console import Console, RenderableType
 
-from ..files import replace_atomically
+from ..io.files import replace_atomically
 
 
 def show_figures(data: Mapping[str, object], output: Path | None, *table: RenderableType) -> None:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import ArgthreadError, ThreadError, brief, locate
-from ..files import replace_atomically
+from ..io.files import replace_atomically
 from ..readers import language
 from ..readers.formats import NAMES
 from ..thread import Thread

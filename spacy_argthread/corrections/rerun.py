@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import ArgthreadError, brief
-from ..export.pseudonyms import could_stand_for
 from ..export.record import Record, thread_digest
 from ..export.sheet import row_places
 from ..export.view import Place, segmented, units_of
+from ..privacy.pseudonyms import could_stand_for
 from ..thread import Post, Thread
 from .edits import Edit, apply_edits
 from .rows import Row, load_sheet

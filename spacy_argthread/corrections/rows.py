@@ -140,8 +140,8 @@ def _cells(
     path: Path | str, encoding: str | None, added: list[str]
 ) -> Iterator[tuple[dict[str, str], list[str]]]:
     """Each row's cells by column name, and the parts of its record."""
-    from ..readers.sources import Source  # the readers import this package
-    from ..readers.tables import sheets
+    from ..io.sheets import sheets
+    from ..io.sources import Source  # the readers import this package
 
     found = False
     try:

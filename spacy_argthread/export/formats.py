@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..errors import ArgthreadError, brief
-from ..files import replace_atomically
+from ..io.files import replace_atomically
 from ..thread import Thread
 from .folders import replace_folder
 

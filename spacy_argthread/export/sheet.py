@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import IO, Any
 
+from ..io.spool import spooled
 from ..thread import Post, Thread
 from .record import Record, column_names, thread_digest
-from .spool import spooled
 from .text import one_line, to_json, visible
 from .view import Unit, model_of, reading_order, segmented, units_of
 

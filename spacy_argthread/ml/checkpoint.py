@@ -12,7 +12,7 @@ import safetensors.torch
 from torch import Tensor
 
 from ..errors import ArgthreadError
-from ..files import replace_atomically
+from ..io.files import replace_atomically
 
 CHECKPOINT_VERSION = 1
 FILE_NAME = "coherence.safetensors"

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from .. import corrections
 from ..errors import ArgthreadError, ThreadError
+from ..io.sources import Source
 from ..thread import Thread
 from .run import Run
-from .sources import Source
 
 
 def read_sheet(source: Source, run: Run) -> Iterator[Thread]:

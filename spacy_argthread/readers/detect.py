@@ -8,29 +8,27 @@ from typing import Any
 
 from .. import corrections
 from ..errors import ArgthreadError, brief
-from . import (
+from ..io.sheets import sheets
+from ..io.sources import NotADiscussion, Source
+from . import json_records, native
+from .platforms import (
     consul,
     convokit,
     dat,
     decidim,
     discourse,
-    disrpt,
     github,
     hackernews,
-    json_records,
     mail,
-    native,
-    pdtb,
     polis,
     reddit,
 )
-from .column_names import KNOWN, NAMES, fold
-from .json_tables import json_table
 from .run import Run
-from .sheet_tables import first_rows, sheet_tables
-from .sources import NotADiscussion, Source
-from .table import SAMPLE_SIZE, Table
-from .tables import sheets
+from .tabular.column_names import KNOWN, NAMES, fold
+from .tabular.headers import first_rows, sheet_tables
+from .tabular.json_tables import json_table
+from .tabular.table import SAMPLE_SIZE, Table
+from .treebanks import disrpt, pdtb
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")

@@ -6,9 +6,9 @@ import zlib
 from collections.abc import Iterator
 
 from ..errors import ArgthreadError
+from ..io.sources import Source, check_expansion
 from ..thread import Thread
 from .run import Run
-from .sources import Source, check_expansion
 
 
 def read(source: Source, run: Run) -> Iterator[Thread]:

@@ -10,10 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import ArgthreadError
+from ..io.sources import Source
 from ..thread import Post, Thread
 from ..thread.tree import walk
 from .receipt import Receipt
-from .sources import Source
 
 
 class Exclusion:

@@ -10,8 +10,8 @@ from itertools import islice
 from typing import Any
 
 from ..errors import ArgthreadError, ThreadError
+from ..io.sources import Source, check_record_size
 from .run import Run
-from .sources import Source, check_record_size
 
 MAX_NESTING = 800
 

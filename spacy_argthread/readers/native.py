@@ -7,10 +7,10 @@ from itertools import groupby, islice
 from typing import Any
 
 from ..errors import ThreadError
+from ..io.sources import Source
 from ..thread import MAX_POST_CHARS, MAX_THREAD_POSTS, Post, Thread
 from .json_records import Record, records
 from .run import Run
-from .sources import Source
 
 POST_KEYS = frozenset({"id", "parent", "author", "time", "meta", "text", "sentences"})
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 
 from ..errors import ArgthreadError, ThreadError
+from ..io.sources import NotADiscussion, Source
 from ..thread import Thread
 from .run import Run
-from .sources import NotADiscussion, Source
 
 
 def read(source: Source, run: Run) -> Iterator[Thread]:

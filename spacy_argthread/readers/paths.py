@@ -13,7 +13,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ..errors import ArgthreadError
-from .sources import Source
+from ..io.sources import Source
 
 STDIN = "-"
 

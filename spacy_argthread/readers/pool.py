@@ -9,10 +9,10 @@ from contextlib import closing
 from itertools import groupby
 
 from ..errors import ArgthreadError
+from ..io.sources import Source
 from ..thread import Thread
 from .drafts import Draft, Gathering
 from .run import Run
-from .sources import Source
 
 _SCHEMA = """
 CREATE TABLE threads (name TEXT UNIQUE);

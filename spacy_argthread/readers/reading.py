@@ -10,16 +10,16 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from ..errors import ArgthreadError, ThreadError, brief
+from ..io.sources import Source
 from ..thread import Thread
-from . import dumps
-from .columns import FIELDS
 from .dates import ORDERS
 from .detect import detect, is_corpus
 from .exclusion import Exclusion
 from .formats import ALIASES, FORMATS, NAMES
 from .paths import find_sources, resolve
+from .platforms import dumps
 from .run import Run
-from .sources import Source
+from .tabular.columns import FIELDS
 from .values import present
 
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ..errors import ArgthreadError, ThreadError, ThreadWarning, locate
+from ..io.sources import NotADiscussion, Source
 from .receipt import Receipt
-from .sources import NotADiscussion, Source
 
 
 @dataclass

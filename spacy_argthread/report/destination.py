@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import ArgthreadError
-from ..files import replace_atomically
+from ..io.files import replace_atomically
 
 
 def is_stdout(path: Path | None) -> bool:

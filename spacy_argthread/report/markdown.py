@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from .claims import SIDES, Claims
-from .digest import digest_to_dict
+from ..digest.claims import SIDES, Claims
+from ..digest.plain import digest_to_dict
 from .words import phrase, provenance
 
 _POINTS_SHOWN = 3

@@ -6,7 +6,7 @@ import hashlib
 from base64 import b64encode
 from string import Template
 
-from .claims import Claims
+from ..digest.claims import Claims
 from .page_data import page_data
 from .safe_json import safe_json
 from .words import asset

@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 from itertools import accumulate
 from typing import Any
 
+from ..digest.claims import SIDES, Claims
+from ..digest.corpus import Corpus, Entry, Line
+from ..digest.tally import FEW_SHARE
 from ..thread import Post, tree
-from .claims import SIDES, Claims
-from .corpus import Corpus, Entry, Line
-from .tally import FEW_SHARE
 from .words import all_words, provenance
 
 _MAX_VALUE_CHARS = 300

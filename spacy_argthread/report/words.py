@@ -9,8 +9,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from ..digest.corpus import Corpus
 from ..errors import ArgthreadError, brief
-from .corpus import Corpus
 
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
 

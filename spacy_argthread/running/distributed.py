@@ -19,7 +19,7 @@ import numpy as np
 
 from ..errors import ArgthreadError, ThreadWarning
 from ..export.text import to_json
-from ..readers.dumps import DumpRecord, ShardReader
+from ..readers.platforms.dumps import DumpRecord, ShardReader
 from ..readers.reading import Reading
 from ..thread import Thread
 from .analyser import Analyser, batches

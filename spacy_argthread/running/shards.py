@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ArgthreadError
-from ..files import replace_atomically
+from ..io.files import replace_atomically
 
 SHARDS_VERSION = 1
 SHARD_FORMATS = ("jsonl", "parquet")

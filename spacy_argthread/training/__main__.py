@@ -15,8 +15,10 @@ from ..loading import load
 from ..ml.pretrained import vector_cache
 from ..readers import read
 from ..thread import Thread
-from . import cmv_modes, japanese
+from . import japanese
 from .bundle import build_all_wheels
+from .corpora import cmv_modes
+from .corpora.sources import find_corpus
 from .corpus import require_labels
 from .crossval import outside, pool, predict_folds, save_threads
 from .discourse.materials import Materials
@@ -26,7 +28,6 @@ from .folds import assign_folds, split
 from .levers import measure_levers
 from .recipes import PIPELINES, Recipes
 from .release import release, release_japanese
-from .sources import find_corpus
 from .statistics import headline, summarize
 from .steps import DATA, METRICS, PROJECT, VECTORS, Corpora, folders, record, workshop
 

@@ -28,7 +28,8 @@ from ..ml.pretrained import FrozenEncoder, Reading
 from ..ml.transformer import read_layouts
 from ..pipeline.gold import read_gold
 from ..thread import Post, Thread
-from . import civic, kyoto_wiki, stance
+from . import civic
+from .corpora import kyoto_wiki, stance
 from .discourse import kwdlc
 from .fitting import fit
 from .folds import split

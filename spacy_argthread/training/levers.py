@@ -8,7 +8,7 @@ from pathlib import Path
 from thinc.api import Config
 
 from ..loading import load
-from .cmv_chains import hide_quotes
+from .corpora.cmv_chains import hide_quotes
 from .crossval import outside, pool, predict, predict_folds
 from .fitting import fit
 from .recipes import EMBED, WITH_COMMENTS, Recipes

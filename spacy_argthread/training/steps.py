@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ..cli import messages
-from ..files import replace_atomically
+from ..io.files import replace_atomically
 from .workshop import Workshop
 
 PROJECT = Path()

@@ -18,10 +18,10 @@ from thinc.api import Config
 from ..cli import messages
 from ..languages import blank
 from ..thread import Thread
-from . import cdcp, cmv_chains, cmv_modes, stance
+from .corpora import cdcp, cmv_chains, cmv_modes, stance
+from .corpora.sources import find_corpus
 from .fitting import fit, training_examples
 from .folds import assign_folds, split
-from .sources import find_corpus
 
 _CDCP_TEST_FOLD = 0
 CUE_SETTINGS: dict[str, Any] = {

@@ -2,7 +2,7 @@
 
 from spacy.util import load_config
 
-from spacy_argthread.readers.relation_pairs import pair_thread
+from spacy_argthread.readers.treebanks.relation_pairs import pair_thread
 
 from ..helpers import ROOT
 

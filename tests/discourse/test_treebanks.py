@@ -3,7 +3,7 @@ import json
 import pytest
 
 from spacy_argthread import Relation, ThreadError, read
-from spacy_argthread.readers.relation_pairs import detokenize
+from spacy_argthread.readers.treebanks.relation_pairs import detokenize
 from spacy_argthread.training.discourse import kwdlc, treebanks
 from spacy_argthread.training.discourse.coherence import Pretraining
 from spacy_argthread.training.discourse.connectives import find_marked

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_argthread import Post, Sentence, Thread
-from spacy_argthread.export.pseudonyms import could_stand_for, pseudonymize
+from spacy_argthread.privacy.pseudonyms import could_stand_for, pseudonymize
 
 from .samples import analysed, labels, post, road
 

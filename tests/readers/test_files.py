@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from spacy_argthread.readers.sources import zstd
+from spacy_argthread.io.sources import zstd
 
 LINES = b"".join(b'{"id": "t%d", "posts": [{"text": "Close it."}]}\n' % i for i in range(3))
 PACKERS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}

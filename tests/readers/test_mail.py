@@ -2,7 +2,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from spacy_argthread.readers.mail_text import clean_body, unflow
+from spacy_argthread.readers.platforms.mail_text import clean_body, unflow
 
 SEPARATOR = b"From a@example.org Wed May  1 09:00:00 2024\n"
 

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from spacy_argthread.io.sources import Source
 from spacy_argthread.readers import json_records
-from spacy_argthread.readers.mail_text import clean_body
 from spacy_argthread.readers.markup import html_to_text, markdown_to_text
+from spacy_argthread.readers.platforms.mail_text import clean_body
 from spacy_argthread.readers.run import Run
-from spacy_argthread.readers.sources import Source
 
 seeded = settings(
     derandomize=True,

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from spacy_argthread import ThreadWarning
-from spacy_argthread.readers import generic
+from spacy_argthread.readers.tabular import generic
 
 pytestmark = pytest.mark.filterwarnings("error")
 

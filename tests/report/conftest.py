@@ -3,9 +3,9 @@ import random
 import pytest
 
 from spacy_argthread import Link, Post, Sentence, Thread
-from spacy_argthread.report.claims import gather_claims
-from spacy_argthread.report.corpus import Corpus
-from spacy_argthread.report.digest import digest_to_dict
+from spacy_argthread.digest.claims import gather_claims
+from spacy_argthread.digest.corpus import Corpus
+from spacy_argthread.digest.plain import digest_to_dict
 
 MODEL = {
     "name": "en_test",

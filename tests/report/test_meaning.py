@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_argthread.report.meaning import Statement, find_topics, group_statements
+from spacy_argthread.digest.meaning import Statement, find_topics, group_statements
 
 SAME = [
     ("We need more bike lanes.", "Please build more bicycle lanes!"),

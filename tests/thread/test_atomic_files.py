@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_argthread import ArgthreadError
-from spacy_argthread.files import replace_atomically
+from spacy_argthread.io.files import replace_atomically
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):

@@ -6,7 +6,7 @@ import tarfile
 import pytest
 
 from spacy_argthread import ArgthreadError, Post, Thread
-from spacy_argthread.training import cdcp, cmv_chains, cmv_modes, stance
+from spacy_argthread.training.corpora import cdcp, cmv_chains, cmv_modes, stance
 from spacy_argthread.training.folds import assign_folds, split
 from spacy_argthread.training.widen import widen
 

@@ -80,9 +80,9 @@ def digest(
     ] = None,
 ) -> None:
     """List what is claimed and why, what is contested and what went unanswered."""
-    from ...report.claims import gather_claims
-    from ...report.corpus import Corpus
-    from ...report.digest import digest_to_dict
+    from ...digest.claims import gather_claims
+    from ...digest.corpus import Corpus
+    from ...digest.plain import digest_to_dict
     from ...report.markdown import digest_to_markdown
     from ...report.safe_json import safe_json
     from ...report.words import choose_language

@@ -43,8 +43,8 @@ def report(
     ] = None,
 ) -> None:
     """Write a digest and argument maps as one web page that works offline."""
-    from ...report.claims import gather_claims
-    from ...report.corpus import Corpus
+    from ...digest.claims import gather_claims
+    from ...digest.corpus import Corpus
     from ...report.page import render_page
     from ...report.words import choose_language
 

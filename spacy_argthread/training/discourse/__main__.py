@@ -10,7 +10,7 @@ import typer
 
 from ...cli import messages
 from ...cli.commands.pretrain import pretrain as pretrain_on
-from ...files import replace_atomically
+from ...io.files import replace_atomically
 from ...ml.pretrained import vector_cache
 from ..crossval import save_threads
 from ..pages import fill_page

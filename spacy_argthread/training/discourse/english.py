@@ -8,7 +8,7 @@ from functools import cached_property
 
 from spacy.training import Example
 
-from ...readers.relation_pairs import pair_thread
+from ...readers.treebanks.relation_pairs import pair_thread
 from ...thread import Thread
 from ...thread.senses import RELATION_LABELS
 from . import treebanks

@@ -13,7 +13,7 @@ from spacy.language import Language
 from spacy.training import Example
 
 from ...cli import messages
-from ...files import replace_atomically
+from ...io.files import replace_atomically
 from ...ml.checkpoint import Checkpoint
 from ...pipeline.gold import read_gold
 from ...pipeline.relation_gold import relations_of

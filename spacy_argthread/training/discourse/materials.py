@@ -10,7 +10,7 @@ from pathlib import Path
 from ...cli import messages
 from ...ml.checkpoint import FILE_NAME, Checkpoint
 from ...ml.word_vectors import WordVectors
-from .. import iac, kyoto_wiki
+from ..corpora import iac, kyoto_wiki
 from ..workshop import Workshop
 from . import kwdlc, treebanks
 from .coherence import Pretraining, Settings

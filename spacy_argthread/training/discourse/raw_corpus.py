@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ...doc.build import tokenize
 from ...errors import ArgthreadError
-from ...files import replace_atomically
+from ...io.files import replace_atomically
 from ...languages import blank
 from ...ml.layout import Ints, ints, spread
 from ...ml.word_bilstm import word_attr

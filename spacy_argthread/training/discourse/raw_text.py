@@ -7,11 +7,11 @@ from contextlib import ExitStack
 from itertools import groupby
 
 from ...errors import ThreadError
+from ...io.sources import Source
 from ...readers import read
 from ...readers.detect import detect, is_corpus
 from ...readers.paths import find_sources, resolve
 from ...readers.run import Run
-from ...readers.sources import Source
 from ...thread import MAX_POST_CHARS, Post, Thread
 from ...thread.segment import sentences_of
 

@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 from ...errors import ArgthreadError
 from ...readers import read
-from ...readers.relation_pairs import detokenize
+from ...readers.treebanks.relation_pairs import detokenize
 from ...thread import Post, Relation, Thread
-from ..sources import read_files
+from ..corpora.sources import read_files
 
 Splits = dict[str, list[Thread]]
 N_SENSES = 11

@@ -1,0 +1,1 @@
+"""What many threads say, as data: themes, claims, verdicts and counts."""

@@ -1,0 +1,1 @@
+"""The two papers' comparisons, rerun. Nothing on the inference path imports this package."""

@@ -1,0 +1,1 @@
+"""Bytes, text, JSON streams and safe writing. Nothing here knows what a thread is."""

@@ -1,0 +1,1 @@
+"""Taking names and contact details out of threads."""

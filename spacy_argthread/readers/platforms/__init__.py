@@ -1,0 +1,1 @@
+"""One reader for each platform's exports."""

@@ -1,0 +1,172 @@
+"""GitHub issues, pull requests and discussions, from the REST and GraphQL APIs or `gh --json`."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from ...errors import ThreadError
+from ...io.sources import Source
+from ...thread import Thread
+from ..dates import to_time
+from ..drafts import Draft
+from ..json_records import records
+from ..markup import html_to_text, markdown_to_text
+from ..pool import join
+from ..run import Run
+from ..values import as_dict, paragraphs, pick, present, required_id, to_id, to_int, to_text
+
+_QUOTES_REACH_BACK = 300  # posts, besides the opening one
+_ADDRESS = re.compile(r"([\w.-]{1,100}/[\w.-]{1,100})/(?:issues|pulls?|discussions)/(\d+)")
+_COMMENT_ID = re.compile(
+    r"#(?:issuecomment-|discussion_r|discussioncomment-|pullrequestreview-)(\d+)"
+)
+_MENTION = re.compile(r"(?<![\w`/])(?<!cc )(?<!cc: )@([\w-]+)", re.IGNORECASE)
+_HOLDERS = (
+    *("data", "repository", "issue", "issues", "pull", "pullRequest", "pullRequests"),
+    *("discussion", "discussions", "items", "nodes", "edges", "node", "comment", "comments"),
+    *("events", "timeline", "reviews", "review_comments", "replies"),
+)
+
+
+def matches(value: Any) -> bool:
+    return any(
+        "author_association" in node
+        or "authorAssociation" in node
+        or (
+            "body" in node
+            and "login" in as_dict(node.get("user") or node.get("author"))
+            and ("number" in node or "createdAt" in node or _address(node) is not None)
+        )
+        or ("event" in node and "node_id" in node)
+        for node, _ in _walk(value)
+    )
+
+
+def read(sources: list[Source], run: Run) -> Iterator[Thread]:
+    return join(sources, run, _collect, _infer_parents)
+
+
+def _walk(value: Any) -> Iterator[tuple[dict[str, Any], dict[str, Any] | None]]:
+    """Each object that may be a post, with the post that holds it."""
+    pending: list[tuple[Any, dict[str, Any] | None]] = [(value, None)]
+    while pending:
+        node, above = pending.pop()
+        if isinstance(node, list):
+            pending += [(item, above) for item in reversed(node)]
+        elif isinstance(node, dict):
+            yield node, above
+            holder = node if "body" in node or "title" in node else above
+            pending += [(node[key], holder) for key in reversed(_HOLDERS) if key in node]
+
+
+def _address(node: dict[str, Any]) -> str | None:
+    for key in ("html_url", "issue_url", "pull_request_url", "url"):
+        if match := _ADDRESS.search(str(node.get(key))):
+            return f"{match[1]}#{match[2]}"
+    return None
+
+
+def _collect(source: Source, run: Run) -> Iterator[Draft]:
+    for record in records(source, run):
+        nodes = list(_walk(record.value))
+        thread = next(filter(None, (_address(node) for node, _ in nodes)), source.label)
+        if not any(node.keys() & {"title", "body", "body_html", "event"} for node, _ in nodes):
+            run.refuse(ThreadError("not a GitHub issue, comment or event", record.place))
+        for node, above in nodes:
+            is_opener = "title" in node and "event" not in node
+            if not (is_opener or "body" in node or "body_html" in node):
+                continue  # a wrapper, or an event such as a new label
+            with run.guard(record.place, 1):
+                number = to_id(node.get("number")) if is_opener else None
+                if number and not thread.endswith(f"#{number}"):
+                    thread = f"{source.label}#{number}"
+                thread = _address(node) or thread
+                yield _draft(node, is_opener, above, record.place, thread)
+
+
+def _id(node: dict[str, Any]) -> str | None:
+    match = _COMMENT_ID.search(str(node.get("url")))
+    return match[1] if match else to_id(node.get("databaseId") or node.get("id"))
+
+
+def _draft(
+    node: dict[str, Any], is_opener: bool, above: dict[str, Any] | None, place: str, thread: str
+) -> Draft:
+    user = as_dict(node.get("user") or node.get("author") or node.get("actor"))
+    times = (node.get(key) for key in ("created_at", "createdAt", "submitted_at", "submittedAt"))
+    if "body" in node:
+        text = markdown_to_text(to_text(node["body"]), html=True)
+    else:
+        text = html_to_text(to_text(node.get("body_html")))
+    draft = Draft(
+        place,
+        thread,
+        _id(node) or "",
+        text,
+        to_id(node.get("in_reply_to_id"))
+        or (_id(above) if above and "title" not in above else None),
+        user.get("login"),
+        to_time(next(filter(None, times), None)),
+        present(
+            url=node.get("html_url") or node.get("url"),
+            association=node.get("author_association") or node.get("authorAssociation"),
+            notice=not is_opener and (user.get("type") == "Bot" or not text),
+            minimized=node.get("isMinimized"),
+        )
+        | pick(node, "state", "path"),
+    )
+    if is_opener:
+        title, n_comments = to_text(node["title"]), node.get("comments")
+        draft.id = draft.root = required_id(draft.id or node.get("number") or "issue")
+        draft.text, draft.parent = paragraphs(title, text), None
+        draft.meta["opener"] = True
+        draft.thread_meta = present(title=title, url=draft.meta.get("url"))
+        draft.declared = 1 + (to_int(as_dict(n_comments).get("totalCount", n_comments)) or 0)
+    return draft
+
+
+def _infer_parents(drafts: list[Draft]) -> None:
+    """A comment answers what it quotes, else links to, else whom it mentions, else the issue."""
+    drafts.sort(key=lambda draft: (not draft.meta.get("opener"), draft.time or ""))
+    has_opener = drafts[0].meta.pop("opener", False)
+    root = drafts[0].id if has_opener else "issue"
+    opening = [(root, _letters(_own_words(drafts[0].text)))] if has_opener else []
+    recent: deque[tuple[str, str]] = deque(maxlen=_QUOTES_REACH_BACK)
+    latest_by: dict[str, str] = {}
+    earlier: set[str] = set()
+    for number, draft in enumerate(drafts, 1):
+        draft.id = draft.id or f"comment-{number}"
+        draft.meta.pop("opener", None)
+        own, author = _own_words(draft.text), str(draft.author).lower()
+        if draft.id != root and draft.parent is None:
+            clues = [
+                _quoted_post(draft.text, [*recent, *opening]),
+                *(id for id in _COMMENT_ID.findall(own) if id in earlier),
+                *(latest_by.get(n.lower()) for n in _MENTION.findall(own) if n.lower() != author),
+            ]
+            draft.parent = next(filter(None, clues), root)
+            draft.meta["parent_inferred"] = True
+        recent.appendleft((draft.id, _letters(own)))
+        latest_by[author] = draft.id
+        earlier.add(draft.id)
+
+
+def _quoted_post(text: str, candidates: list[tuple[str, str]]) -> str | None:
+    for line in re.findall(r"^> (?!>)(.*)", text, re.MULTILINE)[:20]:
+        for piece in map(_letters, re.split(r"…|\.\.\.", line)[:5]):
+            if len(piece) >= (12 if piece.isascii() else 6):
+                for id, words in candidates:
+                    if piece[:60] in words:
+                        return id
+    return None
+
+
+def _own_words(text: str) -> str:
+    return re.sub(r"^>.*|^```(?s:.*?)(?:^```|\Z)", "", text, flags=re.MULTILINE)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text).lower()

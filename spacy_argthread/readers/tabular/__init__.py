@@ -1,0 +1,1 @@
+"""Comments in sheets and in JSON of no particular platform."""

@@ -1,0 +1,1 @@
+"""Discourse treebanks, whose relations become threads of two sentences."""

@@ -1,0 +1,1 @@
+"""One converter for each corpus that the shipped pipelines learn from."""
