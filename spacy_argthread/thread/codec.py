@@ -141,9 +141,9 @@ def _decode_link(data: Any) -> Link | None:
         return None
     rest = _fields(data, "a link")
     post = as_id(rest.pop("post", None), "a link's post") or ""
-    return Link(
-        post, rest.pop("sentence", None), rest.pop("label", None), rest.pop("score", None), rest
-    )
+    number, label, score = (rest.pop(key, None) for key in ("sentence", "label", "score"))
+    neutral = label is None and rest.get("neutral") is True and rest.pop("neutral")
+    return Link(post, number, label, score, rest, neutral)
 
 
 def _decode_relation(data: Any) -> Relation | None:
@@ -187,11 +187,12 @@ def encode_sentence(sentence: Sentence) -> dict[str, Any]:
     if sentence.score is not None:
         data["score"] = sentence.score
     if link := sentence.link:
-        data["link"] = _scored({"post": link.post, "sentence": link.sentence}, "label", link)
+        place = {"post": link.post, "sentence": link.sentence, "label": link.label}
+        data["link"] = _scored(place | {"neutral": True} if link.neutral else place, link)
     elif sentence.no_link:
         data["link"] = None
     if relation := sentence.relation:
-        data["relation"] = _scored({"label": relation.label}, "sense", relation)
+        data["relation"] = _scored(_present(label=relation.label, sense=relation.sense), relation)
     if sentence.quote:
         data["quote"] = sentence.quote
     if sentence.code:
@@ -199,9 +200,7 @@ def encode_sentence(sentence: Sentence) -> dict[str, Any]:
     return data | sentence.extra if sentence.extra else data
 
 
-def _scored(data: dict[str, Any], optional: str, value: Link | Relation) -> dict[str, Any]:
-    if (given := getattr(value, optional)) is not None:
-        data[optional] = given
+def _scored(data: dict[str, Any], value: Link | Relation) -> dict[str, Any]:
     if value.score is not None:
         data["score"] = value.score
     return data | value.extra if value.extra else data

@@ -17,13 +17,17 @@ _CORRECTION_MARKS = ("corrected", "link_corrected")
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """Points to sentence number `sentence` of the post whose id is `post`."""
+    """Points to sentence number `sentence` of the post whose id is `post`.
+
+    With no `label`, it has no side that is known. `neutral` says that it is known to have none.
+    """
 
     post: str
     sentence: int
     label: str | None = None
     score: float | None = None
     extra: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
+    neutral: bool = False
 
 
 @dataclass(frozen=True, slots=True)
