@@ -8,9 +8,14 @@ import inspect
 from collections.abc import Callable
 from typing import Any, get_type_hints
 
+from .overwrites import sparing_inputs
+
 
 def expand_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the fields of each dataclass parameter, and hand the command the dataclass."""
+    """Show Typer the fields of each dataclass parameter, and hand the command the dataclass.
+
+    All commands pass through here with all their options, so this is where inputs are protected.
+    """
     groups = {
         name: kind
         for name, kind in get_type_hints(command).items()
@@ -25,11 +30,12 @@ def expand_groups(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**values: Any) -> None:
-        built = {
-            name: kind(**{member.name: values.pop(member.name) for member in members[name]})
-            for name, kind in groups.items()
-        }
-        command(**values, **built)
+        with sparing_inputs(values):
+            built = {
+                name: kind(**{member.name: values.pop(member.name) for member in members[name]})
+                for name, kind in groups.items()
+            }
+            command(**values, **built)
 
     run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}

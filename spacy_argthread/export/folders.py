@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import ArgthreadError, brief
+from ..io.files import check_writable, keep_beside, naming_a_full_disk
 
 _MANIFEST = ".argthread-export"
 _LITTER = {_MANIFEST, ".DS_Store", "Thumbs.db", ".stats_cache"}
@@ -22,6 +23,7 @@ def check_replaceable(path: Path) -> None:
         return
     if not path.is_dir():
         raise ArgthreadError(f"cannot write the folder {path}: a file has that name")
+    check_writable(path)
     if path.resolve() == Path.cwd():
         raise ArgthreadError("cannot replace the current folder. Name a new one")
     try:
@@ -34,6 +36,7 @@ def check_replaceable(path: Path) -> None:
                 f"will not replace {path}: {brief(file.name)} in it was added or changed by "
                 "another program. Name a new folder, or delete this one"
             )
+        check_writable(file)
 
 
 @contextmanager
@@ -44,18 +47,24 @@ def replace_folder(path: Path) -> Iterator[Path]:
     old = draft.with_suffix(".old")
     draft.mkdir()
     try:
-        yield draft
-        manifest = {"version": 1, "files": {file.name: _digest(file) for file in _contents(draft)}}
-        (draft / _MANIFEST).write_text(json.dumps(manifest), encoding="ascii")
+        with naming_a_full_disk(path):
+            yield draft
+            files = {file.name: _digest(file) for file in _contents(draft)}
+            (draft / _MANIFEST).write_text(json.dumps({"version": 1, "files": files}), "ascii")
         check_replaceable(path)
+    except BaseException:
+        shutil.rmtree(draft, ignore_errors=True)
+        raise
+    try:
         if target.exists():
             shutil.copymode(target, draft)
             target.rename(old)
         draft.rename(target)
+    except OSError as error:
+        raise keep_beside(draft, target, error) from error
     finally:
         if old.exists() and not target.exists():
             old.rename(target)
-        shutil.rmtree(draft, ignore_errors=True)
         shutil.rmtree(old, ignore_errors=True)
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import IO, Any
 
 from openpyxl import Workbook
@@ -15,6 +17,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from rich.cells import cell_len
 
 from ..errors import ArgthreadError
+from ..io.spool import no_temporary_file
 from ..thread import LINK_LABELS, ROLES, Thread
 from .record import COLUMN
 from .sheet import FIRST_ROW, Cell, Sheet, build_sheet, looks_like_formula
@@ -46,13 +49,29 @@ def write_xlsx(threads: Iterable[Thread], stream: IO[bytes]) -> None:
         _add_styles(book)
         page = book.create_sheet("Sentences")
         _lay_out(page, sheet)
-        page.append([_cell(page, name, "heading") for name in sheet.header])
-        styles = [_style_of(name) for name in sheet.header]
-        for number, row in enumerate(sheet.rows, FIRST_ROW):
-            page.row_dimensions[number].height = _height(dict(zip(sheet.header, row, strict=True)))
-            page.append([_cell(page, v, style) for v, style in zip(row, styles, strict=True)])
-            del page.row_dimensions[number]
-        book.save(stream)
+        packed = io.BytesIO()  # a zip file that fails half-way complains again when collected
+        try:
+            _fill(page, sheet)
+            book.save(packed)
+        except Exception as error:
+            # openpyxl keeps the rows in a temporary file, through lxml if that is installed.
+            if not isinstance(error, OSError) and type(error).__name__ != "SerialisationError":
+                raise
+            for writer in (page._rows, page._writer):
+                with suppress(Exception):
+                    writer.close()
+            raise no_temporary_file(getattr(error, "strerror", error)) from error
+    stream.write(packed.getbuffer())
+
+
+def _fill(page: Any, sheet: Sheet) -> None:
+    page.append([_cell(page, name, "heading") for name in sheet.header])
+    styles = [_style_of(name) for name in sheet.header]
+    for number, row in enumerate(sheet.rows, FIRST_ROW):
+        page.row_dimensions[number].height = _height(dict(zip(sheet.header, row, strict=True)))
+        page.append([_cell(page, v, style) for v, style in zip(row, styles, strict=True)])
+        del page.row_dimensions[number]
+    page.close()
 
 
 def _add_styles(book: Workbook) -> None:

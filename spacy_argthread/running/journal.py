@@ -12,16 +12,21 @@ from typing import IO, Any
 
 from ..errors import ArgthreadError, brief
 from ..export.text import to_json
+from ..io.files import put_in_place
 from ..thread import Thread
 
 
+def partial_of(target: Path) -> Path:
+    return Path(f"{os.path.realpath(target) if target.is_symlink() else target}.partial")
+
+
 class Journal:
-    """The lines go to `target` itself, unless that holds earlier results or is the input. Then
-    they go to TARGET.partial, which replaces it at the end."""
+    """The lines go to `target` itself, unless that holds earlier results. Then they go to
+    TARGET.partial, which replaces it at the end."""
 
     def __init__(self, target: Path, *, resume: bool) -> None:
         self._target = target.resolve() if target.is_symlink() else target
-        self._partial = self._target.with_name(f"{self._target.name}.partial")
+        self._partial = partial_of(target)
         is_taken = self._partial.exists() if resume else target.exists() and target.stat().st_size
         self.path = self._partial if is_taken else self._target
         self._resume = resume and self.path.exists()
@@ -52,7 +57,8 @@ class Journal:
         if self.path != self._target:
             if self._target.exists():
                 shutil.copymode(self._target, self.path)
-            self.path.replace(self._target)
+            self.n_threads = 0  # nothing is left to resume
+            put_in_place(self.path, self._target)
 
     def _open(self) -> IO[bytes]:
         if self.path == self._target:
