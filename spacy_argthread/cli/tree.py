@@ -9,6 +9,7 @@ from rich.cells import cell_len, chop_cells
 from rich.console import Console
 from rich.text import Text
 
+from ..export.stances import ATTACK, SUPPORT
 from ..thread import Post, Sentence, Thread, tree
 from .messages import printable
 
@@ -17,9 +18,10 @@ _ROLE_STYLES = {"claim": "bold", "premise": "", "none": "dim", "quote": "dim ita
 _WIDE = "\u3000-\u9fff\uff00-\uffef"
 # A note, a word or a wide character, with the punctuation that may not open or close a line
 _UNBREAKABLE = re.compile(
-    rf"(?:→ \w+ \d+(?: \(\d+%\))?|↑ \w+|[「『（]?(?:[^\s{_WIDE}]+|.)[。、，．！？」』）ー]*) *"
+    rf"(?:→ \w+ \d+(?: \(\d+%\))?,?|no side|↑ \w+"
+    rf"|[「『（]?(?:[^\s{_WIDE}]+|.)[。、，．！？」』）ー]*) *"
 )
-_VERBS = {"support": ("supports", "blue"), "attack": ("attacks", "dark_orange")}
+_VERBS = {SUPPORT: ("supports", "blue"), ATTACK: ("attacks", "dark_orange")}
 
 
 def show(threads: Iterable[Thread]) -> None:
@@ -85,6 +87,7 @@ def _link(sentence: Sentence, numbers: dict[str, int]) -> Text:
     verb, style = _VERBS.get(link.label or "", ("answers", ""))
     score = "" if link.score is None else f" ({link.score:.0%})"
     note = f"→ {verb} {numbers[link.post] + link.sentence}{score}"
+    note += "" if link.label else ", no side"
     return Text.assemble("  ", (note, style))
 
 

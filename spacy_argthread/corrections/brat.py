@@ -10,14 +10,14 @@ from pathlib import Path
 
 from ..errors import ThreadError, brief
 from ..export import brat
+from ..export.stances import STANCES, stance_of
 from ..export.view import ARGUING, Place, Unit, segmented, units_of
 from ..thread import Post, Thread
 from .edits import Edit, as_gold, warn
 
 _ROLES = {name.lower(): role for role, name in brat.ENTITIES.items()} | {"majorclaim": "claim"}
 _STANCES = {name: stance for stance, name in brat.RELATIONS.items()} | {
-    "support": "support",
-    "attack": "attack",
+    stance: stance for stance in STANCES
 }
 _SPAN = re.compile(
     r"(?P<id>T\S*)\t(?P<type>\S+) (?P<spans>\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)"
@@ -76,7 +76,7 @@ def _read_document(path: Path) -> Thread:
         role, where = marks.roles.get(place, ("none", str(path)))
         target, stance, where = marks.links.get(place, (None, None, where))
         old = unit.sentence
-        sets_link = (target, stance) != (unit.target, old.link and old.link.label)
+        sets_link = (target, stance) != (unit.target, stance_of(old.link))
         sets_link |= old.role is None  # a first labelling also says what has no link
         if role != old.role or sets_link:
             edits.append(
@@ -171,7 +171,10 @@ class _Marks:
         source, target = self.spans.get(relation["source"]), self.spans.get(relation["target"])
         kind = relation["type"].lower()
         if kind not in _STANCES:
-            warn(f"{where}: the type must be supports or attacks, not {brief(relation['type'])}")
+            warn(
+                f"{where}: the type must be supports or attacks, or else neither, not "
+                f"{brief(relation['type'])}"
+            )
         elif source is None or target is None:
             warn(f"{where}: it joins a span that is missing or unusable")
         elif source == target:

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import ThreadWarning
+from ..export.stances import link_to
 from ..export.view import ARGUING, Place, units_of
-from ..thread import Link, Sentence, Thread, tree
+from ..thread import Sentence, Thread, tree
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +137,7 @@ class _Graph:
         for edit in edits:
             self._correct(edit.place, edit.role)
             if edit.sets_link:
-                link = Link(*edit.target, edit.stance) if edit.target else None
+                link = link_to(edit.target, edit.stance) if edit.target else None
                 extra = self.sentences[edit.place].extra | {"link_corrected": True}
                 self.update(edit.place, link=link, no_link=link is None, extra=extra)
         for edit in edits:

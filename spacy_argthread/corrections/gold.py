@@ -7,8 +7,10 @@ from itertools import groupby
 from pathlib import Path
 
 from ..errors import brief
+from ..export.added import with_cells
+from ..export.stances import link_to
 from ..export.view import Place
-from ..thread import Link, Sentence, Thread
+from ..thread import Sentence, Thread
 from ..thread.codec import encode_sentence
 from .edits import as_gold, warn
 from .rows import Row, load_sheet
@@ -56,9 +58,13 @@ def _gold_thread(rows: dict[int, Row], source: str) -> Thread:
                 unlinked.append(edit.place)
             edits.append(edit)
     unclear = [places[number] for number, row in rows.items() if row.problem and number in places]
-    return as_gold(
-        Thread.from_dict(data, source=source), edits, unlabelled=unclear, unlinked=unlinked
-    )
+    added = {
+        places.get(number, (row.record.post, None)): row.added
+        for number, row in rows.items()
+        if row.added
+    }
+    thread = with_cells(Thread.from_dict(data, source=source), added)
+    return as_gold(thread, edits, unlabelled=unclear, unlinked=unlinked)
 
 
 def _post(rows: list[Row], places: dict[int, Place]) -> dict[str, object]:
@@ -73,7 +79,7 @@ def _post(rows: list[Row], places: dict[int, Place]) -> dict[str, object]:
                 start,
                 start + len(record.text),
                 role=record.role,
-                link=Link(*target, record.stance) if target else None,
+                link=link_to(target, record.stance) if target else None,
                 no_link=record.to == 0,
                 quote=record.quote,
                 code=record.code,

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import ArgthreadError, brief
+from ..export.added import Cells, with_cells
 from ..export.record import Record, thread_digest
 from ..export.sheet import row_places
 from ..export.view import Place, segmented, units_of
@@ -35,6 +37,7 @@ class Corrections:
             self._by_digest[_head(rows).digest].append(rows)
         self._applied: set[Row] = set()
         self._failed: dict[Row, str] = {}
+        self._carried: set[Row] = set()
         self._n_dropped = 0
         for problem in self._sheet.problems:
             report(problem)
@@ -45,11 +48,18 @@ class Corrections:
             for rows in self._sheet_threads(thread):
                 if any(row.is_edited for row in rows.values()):
                     thread = self._correct(segmented(thread), rows)
+                if any(row.added for row in rows.values()):
+                    thread = self._carry(segmented(thread), rows)
             yield thread
         for row in self._sheet.rows():
             if row.is_edited and row not in self._applied:
                 absent = f"its thread {brief(row.record.thread)} is not in the input"
                 self._report(f"{row.where}: {self._failed.get(row, absent)}")
+            if any(row.added.values()) and row not in self._carried:
+                self._report(
+                    f"{row.where}: its sentence is not in the input, so its cells in the added "
+                    "columns are not carried over"
+                )
 
     def summary(self) -> str:
         n_rows = sum(row.is_edited for row in self._sheet.rows()) + len(self._sheet.problems)
@@ -69,6 +79,19 @@ class Corrections:
         if named:
             return [rows for rows in alike if _head(rows).thread == thread.id] or named
         return alike if len(alike) == 1 else []
+
+    def _carry(self, thread: Thread, rows: Rows) -> Thread:
+        """The thread with the cells of the columns that the analyst added."""
+        finder = _Finder(thread, rows)
+        cells: dict[tuple[str, int | None], Cells] = {}
+        for row in filter(lambda row: row.added, rows.values()):
+            post = finder.posts.get(row.record.post)
+            with suppress(ArgthreadError):
+                is_whole = post is not None and row.record.index is None and not post.sentences
+                place = (row.record.post, None) if is_whole else finder.find(row.record)
+                if cells.setdefault(place, row.added) is row.added:
+                    self._carried.add(row)
+        return with_cells(thread, cells)
 
     def _correct(self, thread: Thread, rows: Rows) -> Thread:
         finder = _Finder(thread, rows)
@@ -100,7 +123,7 @@ class Corrections:
             else:
                 self._applied.add(row)
             if edit.target and edit.stance is None:
-                self._report(f"{row.where}: its link has no stance. Add support or attack")
+                self._report(f"{row.where}: its link has no stance. Add support, attack or neither")
         self._failed |= problems
         self._n_dropped += len(outcome.dropped)
         return outcome.thread

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,8 +10,10 @@ from typing import TypeVar
 
 from ..errors import ArgthreadError, brief
 from ..export import record as records
+from ..export.added import Cells, checksum
 from ..export.record import Record
-from ..export.sheet import COLUMNS
+from ..export.sheet import column_key, folded, is_own_column, looks_like_formula
+from ..export.stances import ATTACK, NEITHER, SUPPORT
 from ..export.view import Place
 from .edits import Edit
 
@@ -23,8 +24,9 @@ _ROLES = {
     **dict.fromkeys(("none", "なし"), "none"),
 }
 _STANCES = {
-    **dict.fromkeys(("support", "supports", "支持", "賛成"), "support"),
-    **dict.fromkeys(("attack", "attacks", "反論", "反対"), "attack"),
+    **dict.fromkeys((SUPPORT, "supports", "支持", "賛成"), SUPPORT),
+    **dict.fromkeys((ATTACK, "attacks", "反論", "反対"), ATTACK),
+    **dict.fromkeys((NEITHER, "neutral", "no side", "中立", "どちらでもない"), NEITHER),
     "": None,
 }
 _KEPT = {
@@ -55,6 +57,7 @@ class Row:
     sets_role: bool = False
     sets_link: bool = False
     problem: str | None = None  # why its cells cannot be understood
+    added: Cells = field(default_factory=dict, compare=False)  # in the analyst's own columns
 
     @property
     def is_edited(self) -> bool:
@@ -64,8 +67,9 @@ class Row:
     def is_changed(self) -> bool:
         """Was it changed since the export? A correction carried over from a run is not."""
         record = self.record
-        then = (record.role, record.to or None, record.stance, record.corrected)
-        return bool(self.problem) or (self.role, self.to, self.stance, self.kept) != then
+        then = (record.role, record.to or None, record.stance, record.corrected, record.added)
+        now = (self.role, self.to, self.stance, self.kept, checksum(self.added))
+        return bool(self.problem) or now != then
 
     def to_edit(self, place: Place, target: Place | None, target_role: str | None) -> Edit:
         return Edit(
@@ -92,14 +96,14 @@ class LoadedSheet:
 
 def is_sheet_header(header: Iterable[object]) -> bool:
     """Is this the header row of an exported sheet, of any version?"""
-    return any(records.COLUMN.fullmatch(_column(str(cell)[:100])) for cell in header)
+    return any(records.COLUMN.fullmatch(column_key(str(cell)[:100])) for cell in header)
 
 
 def load_sheet(path: Path | str, *, encoding: str | None = None) -> LoadedSheet:
     """Read every page that has the sheet's header. The order of rows and columns is free."""
     sheet = LoadedSheet()
     threads: dict[tuple[str | None, int, str], dict[int, Row]] = {}
-    for cells, parts in _cells(path, encoding, sheet.added_columns):
+    for cells, parts, added in _cells(path, encoding, sheet.added_columns):
         record, number = Record.from_cells(parts), _number(cells["row"])
         where = f"{path}, row {number or brief(cells['row'])}"
         if record is None:
@@ -113,7 +117,7 @@ def load_sheet(path: Path | str, *, encoding: str | None = None) -> LoadedSheet:
                 "some columns sorted?"
             )
         else:
-            row = _read_row(record, cells, where)
+            row = replace(_read_row(record, cells, where), added=added)
             rows = threads.setdefault((record.thread, record.first, record.digest), {})
             twin = rows.setdefault(record.row, row)
             if not (twin.is_edited or twin.problem):
@@ -121,8 +125,16 @@ def load_sheet(path: Path | str, *, encoding: str | None = None) -> LoadedSheet:
             elif twin != row and (row.is_edited or row.problem):
                 problem = "it is in the sheet twice, with different corrections"
                 rows[record.row] = Row(record, where, problem=problem)
+            if twin.added or added:
+                rows[record.row] = replace(rows[record.row], added={**twin.added, **added})
     for key in sorted(threads, key=lambda key: key[1]):
-        sheet.threads.append(dict(sorted(threads[key].items())))
+        rows = dict(sorted(threads[key].items()))
+        if sheet.added_columns:  # a first row names them all, which keeps their order
+            number, row = next(iter(rows.items()))
+            rows[number] = replace(
+                row, added={**dict.fromkeys(sheet.added_columns, ""), **row.added}
+            )
+        sheet.threads.append(rows)
     sheet.problems += [f"{row.where}: {row.problem}" for row in sheet.rows() if row.problem]
     return sheet
 
@@ -133,15 +145,16 @@ def holds_work(path: Path) -> bool:
         sheet = load_sheet(path)
     except ArgthreadError as error:
         return isinstance(error.__cause__, _WrongColumns)
-    return bool(sheet.problems or sheet.added_columns or any(r.is_changed for r in sheet.rows()))
+    has_new_column = sheet.added_columns and not any(row.record.added for row in sheet.rows())
+    return bool(sheet.problems or has_new_column or any(r.is_changed for r in sheet.rows()))
 
 
 def _cells(
-    path: Path | str, encoding: str | None, added: list[str]
-) -> Iterator[tuple[dict[str, str], list[str]]]:
-    """Each row's cells by column name, and the parts of its record."""
-    from ..io.sheets import sheets
-    from ..io.sources import Source  # the readers import this package
+    path: Path | str, encoding: str | None, added_columns: list[str]
+) -> Iterator[tuple[dict[str, str], list[str], Cells]]:
+    """Each row's cells by column name, the parts of its record, and what else is filled in."""
+    from ..io.sheets import sheets  # slow to import
+    from ..io.sources import Source
 
     found = False
     try:
@@ -152,13 +165,20 @@ def _cells(
                 at = columns.get(records.column_names(1)[0])
                 if is_sheet_header(cells if at is None else cells[at : at + 1]):
                     found, columns = True, _columns(cells)
-                    added += [name for name in columns if not _is_ours(name)]
+                    ours = {i for name, i in columns.items() if is_own_column(name)}
+                    headings = _added_headings(cells, ours)
+                    added_columns += [n for n in headings.values() if n not in added_columns]
                     parts = _record_columns(columns)
                 elif columns:
                     named = {
                         n: cells[i].strip() if i < len(cells) else "" for n, i in columns.items()
                     }
-                    yield named, [named[name] for name in parts]
+                    added = {
+                        headings.get(i, f"column {i + 1}"): _unguarded(cell)
+                        for i, cell in enumerate(cells)
+                        if i not in ours and cell.strip()
+                    }
+                    yield named, [named[name] for name in parts], added
         if not found:
             raise ArgthreadError(
                 f"is not a sheet that argthread exported: it has no column "
@@ -173,7 +193,7 @@ def _cells(
 
 def _columns(header: list[str]) -> dict[str, int]:
     columns: dict[str, int] = {}
-    for i, name in enumerate(map(_column, header)):
+    for i, name in enumerate(map(column_key, header)):
         match = records.COLUMN.fullmatch(name)
         if match and int(match["version"]) != records.VERSION:
             raise _WrongColumns(
@@ -194,8 +214,19 @@ def _record_columns(columns: Iterable[str]) -> list[str]:
     return [match[0] for match in sorted(matches, key=lambda match: int(match["part"] or 1))]
 
 
-def _is_ours(column: str) -> bool:
-    return column in COLUMNS or column.startswith("meta.") or is_sheet_header([column])
+def _added_headings(header: list[str], ours: set[int]) -> dict[int, str]:
+    """As the analyst wrote them. One that another column has already gets a number."""
+    headings: dict[int, str] = {}
+    for i, cell in enumerate(header):
+        if i not in ours and (name := _unguarded(cell).strip("\ufeff")):
+            is_taken = is_own_column(name) or name in headings.values()
+            headings[i] = f"{name} ({i + 1})" if is_taken else name
+    return headings
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a CSV cell from being a formula."""
+    return (cell[1:] if cell.startswith("'") and looks_like_formula(cell[1:]) else cell).strip()
 
 
 def _read_row(record: Record, cells: Mapping[str, str], where: str) -> Row:
@@ -203,10 +234,10 @@ def _read_row(record: Record, cells: Mapping[str, str], where: str) -> Row:
         role = None
         if cells["role"] or record.role:
             role = _choose(cells, "role", _ROLES, "claim, premise or none")
-        stance = _choose(cells, "stance", _STANCES, "support or attack")
+        stance = _choose(cells, "stance", _STANCES, "support or attack, or else neither")
         kept = _choose(cells, "corrected", _KEPT, "yes, role or empty")
         to = _number(cells["links_to"])
-        if to is None and _folded(cells["links_to"]) not in ("", "-", "none"):
+        if to is None and folded(cells["links_to"]) not in ("", "-", "none"):
             raise ArgthreadError(f"links_to must be one row number, not {brief(cells['links_to'])}")
         if to and not record.first <= to < record.first + record.rows:
             raise ArgthreadError(f"it links to row {to}, which is not in the same thread")
@@ -229,21 +260,13 @@ def _read_row(record: Record, cells: Mapping[str, str], where: str) -> Row:
 
 def _choose(cells: Mapping[str, str], column: str, choices: Mapping[str, T], allowed: str) -> T:
     value = cells.get(column, "")
-    if _folded(value) not in choices:
+    if folded(value) not in choices:
         raise ArgthreadError(
             f"{column} must be {allowed}, not {brief(value) if value else 'empty'}"
         )
-    return choices[_folded(value)]
+    return choices[folded(value)]
 
 
 def _number(cell: str) -> int | None:
-    match = _GROUPED.fullmatch(_folded(cell)) or _WHOLE.fullmatch(_folded(cell))
+    match = _GROUPED.fullmatch(folded(cell)) or _WHOLE.fullmatch(folded(cell))
     return int(re.sub(r"\D", "", match[1])) if match else None
-
-
-def _column(name: str) -> str:
-    return re.sub(r"[\s-]+", "_", _folded(name))
-
-
-def _folded(cell: str) -> str:
-    return unicodedata.normalize("NFKC", cell).strip().strip("\ufeff'").rstrip(".。").casefold()

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from ..thread import Thread
+from .stances import ATTACK, SUPPORT
 from .text import escape_in_json, one_line, to_json
 from .view import Place, Unit, argument_maps, describe_models, model_of
 
 # Deeper statements go on in a block of their own, since Argdown's parser recurses.
 _MAX_INDENT = 6
 _FRONT_MATTER = "===\nmodel:\n  removeTagsFromText: true\n===\n\n"
-_ARROWS = {"support": "<+", "attack": "<-"}
+_ARROWS = {SUPPORT: "<+", ATTACK: "<-"}
 # A dot or colon is markup only in a shortcode such as :smile:, and a slash only in a comment.
 _MARKUP = re.compile(r"[\\@#*_\[\]<>{}=]|[.:](?=\S)|(?<=/)/|-(?=-)")
 _ENDS_DATA = re.compile("[{}\ufffe\uffff]")
@@ -37,7 +38,7 @@ def write_argdown(threads: Iterable[Thread], stream: IO[str]) -> None:
 def _lines(units: list[Unit], titles: dict[Place, str]) -> Iterator[str]:
     sources: dict[Place | None, list[Unit]] = defaultdict(list)
     for unit in units:
-        sources[unit.target].append(unit)
+        sources[unit.target if unit.side else None].append(unit)
     defined: set[Place] = set()
 
     def statement(unit: Unit) -> str:
@@ -46,13 +47,19 @@ def _lines(units: list[Unit], titles: dict[Place, str]) -> Iterator[str]:
         defined.add(unit.place)
         sentence, post = unit.sentence, unit.post
         tag = f" #{sentence.role}" if sentence.role else ""
-        data = _data(author=post.author, post=post.id, score=sentence.score)
+        data = _data(
+            author=post.author,
+            post=post.id,
+            score=sentence.score,
+            answers=titles[unit.target].strip("[]") if unit.target and not unit.side else None,
+            neutral=(sentence.link and sentence.link.neutral) or None,
+        )
         return f"{titles[unit.place]}: {_escape(unit.text)}{tag} {data}"
 
     def branches(unit: Unit, depth: int) -> Iterator[str]:
         for source in sources.pop(unit.place, ()):
-            assert source.sentence.link and source.sentence.link.label
-            yield f"{'  ' * depth}{_ARROWS[source.sentence.link.label]} {statement(source)}\n"
+            assert source.side
+            yield f"{'  ' * depth}{_ARROWS[source.side]} {statement(source)}\n"
             if depth < _MAX_INDENT:
                 yield from branches(source, depth + 1)
             elif source.place in sources:

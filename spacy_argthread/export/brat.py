@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..thread import Thread
+from .stances import ATTACK, NEITHER, SUPPORT, stance_of
 from .text import one_line, to_json, visible
 from .view import arguments_of, model_of, reading_order, segmented
 
@@ -17,7 +18,7 @@ VERSION = 1
 SIDECAR_SUFFIX = ".argthread"
 FIRST_WORDS = "[argthread]"
 ENTITIES = {"claim": "Claim", "premise": "Premise", "none": "Other"}
-RELATIONS = {"support": "supports", "attack": "attacks", None: "links"}
+RELATIONS = {SUPPORT: "supports", ATTACK: "attacks", NEITHER: "neither", None: "links"}
 
 _NOT_A_SPACE = re.compile(r"[^\S \u3000]")
 _NOT_A_LINE_FEED = re.compile(r"[^\S \u3000\n]")
@@ -29,7 +30,8 @@ _CONFIGURATION = {
     + "\n[events]\n\n[attributes]\n",
     "visual.conf": "[labels]\n\n[drawing]\n"
     "Claim\tbgColor:#9fd3f2\nPremise\tbgColor:#f7e9a0\nOther\tbgColor:#dddddd\n"
-    "supports\tcolor:#0072b2\nattacks\tcolor:#d55e00, dashArray:3-3\n",
+    "supports\tcolor:#0072b2\nattacks\tcolor:#d55e00, dashArray:3-3\n"
+    "neither\tcolor:#666666\nlinks\tcolor:#999999, dashArray:1-3\n",
     "tools.conf": "[options]\nSentences\tsplitter:newline\n",
 }
 
@@ -79,7 +81,7 @@ def _annotations(thread: Thread, text: str, starts: dict[str, int]) -> Iterator[
     links = [(place, unit.sentence.link) for place, unit in units.items() if unit.sentence.link]
     for i, (place, link) in enumerate(links, 1):
         target = ids[link.post, link.sentence]
-        yield f"R{i}\t{RELATIONS[link.label]} Arg1:{ids[place]} Arg2:{target}\t\n"
+        yield f"R{i}\t{RELATIONS[stance_of(link)]} Arg1:{ids[place]} Arg2:{target}\t\n"
 
 
 def _write(path: Path, content: str) -> None:

@@ -18,7 +18,7 @@ _LABEL_CHARS = 60
 
 
 def to_networkx(threads: Any) -> nx.DiGraph:
-    """A node for each sentence, and an edge from a sentence to the one it supports or attacks.
+    """A node for each sentence, and an edge from a sentence to the one that it links to.
 
     `threads` is a Doc, a Thread, a thread dict, or an iterable of them. Nodes are named
     `THREAD/POST/SENTENCE`. docs/exports.md lists the attributes.
@@ -102,6 +102,7 @@ def _edge(unit: Unit) -> dict[str, Any]:
     assert link is not None
     return _present(
         label=link.label,
+        neutral=link.neutral or None,
         score=None if link.score is None else float(link.score),
         kind="intra" if link.post == unit.post.id else "inter",
     )

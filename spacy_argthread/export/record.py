@@ -15,8 +15,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from ..thread import LINK_LABELS, ROLES, Thread
+from ..thread import Thread
 from ..thread.codec import dumps
+from .stances import ATTACK, NEITHER, SUPPORT
 from .text import escape_in_json
 
 VERSION = 1
@@ -28,8 +29,13 @@ _CHECK_CHARS = 8
 # XLSX reads _x0041_ as "A", and programs trim or merge spaces.
 _FRAGILE = re.compile(r"_(?=x)|(?<=x005F)_|(?<= ) |\x7f")
 _SPACE = re.compile(" ")
-# Initials, so that replacing "premise" with "claim" all over the sheet leaves the record whole
-_WORDS = {word[0]: word for word in (*ROLES, *LINK_LABELS)}
+# Codes, so that replacing "premise" with "claim" all over the sheet leaves the record whole.
+# They are part of the stored format, whatever the labels are called.
+_CODES = {
+    "role": {"claim": "c", "premise": "p", "none": "n"},
+    "stance": {SUPPORT: "s", ATTACK: "a", NEITHER: "n"},
+}
+_WORDS = {key: {code: word for word, code in codes.items()} for key, codes in _CODES.items()}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,13 +59,14 @@ class Record:
     to: int | None = None  # the row linked to; 0 for no link, None if that is not known
     stance: str | None = None
     corrected: str | None = None  # as in the column of that name
+    added: int | None = None  # a checksum of the cells in the analyst's own columns
     # The other fields of the thread format, on the first row of a post and of a thread
     about_post: dict[str, Any] | None = field(default=None, hash=False)
     about_thread: dict[str, Any] | None = field(default=None, hash=False)
 
     def to_cells(self) -> list[str]:
         data = {
-            spec.name: value[0] if spec.name in ("role", "stance") else value
+            spec.name: _CODES[spec.name][value] if spec.name in _CODES else value
             for spec in fields(self)
             if (value := getattr(self, spec.name)) != spec.default
         }
@@ -79,7 +86,7 @@ class Record:
         if not text or not text.isascii() or check != _checksum(text):
             return None
         data = json.loads(text)
-        return cls(**data | {key: _WORDS[data[key]] for key in ("role", "stance") if key in data})
+        return cls(**data | {key: _WORDS[key][data[key]] for key in _WORDS if key in data})
 
 
 def column_names(n_parts: int) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -12,7 +13,9 @@ from typing import IO, Any
 
 from ..io.spool import spooled
 from ..thread import Post, Thread
-from .record import Record, column_names, thread_digest
+from . import added
+from .record import COLUMN, Record, column_names, thread_digest
+from .stances import stance_of
 from .text import one_line, to_json, visible
 from .view import Unit, model_of, reading_order, segmented, units_of
 
@@ -26,9 +29,11 @@ FIRST_ROW = 2  # so that `row` starts out as the number in the spreadsheet's mar
 
 _MAX_META_COLUMNS = 100
 _MAX_CELL_CHARS = 16_000  # Excel's limit is 32,767, and counts an emoji twice
+_MAX_ADDED_CHARS = 32_767  # it came from a cell
 _MAX_TARGET_CHARS = 95
 _MAX_EXACT_NUMBER = 10**15
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,9})(\.[0-9]{0,3}[1-9])?")
 
 Cell = str | int | float | None
 
@@ -47,7 +52,7 @@ def write_csv(threads: Iterable[Thread], stream: IO[str]) -> None:
     with build_sheet(threads) as sheet:
         stream.write("\ufeff")  # without it, Excel does not take the file for UTF-8
         writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(sheet.header)
+        writer.writerow(map(as_text, sheet.header))
         writer.writerows(map(as_text, row) for row in sheet.rows)
 
 
@@ -55,23 +60,40 @@ def looks_like_formula(text: str) -> bool:
     return bool(_FORMULA.match(text))
 
 
+def column_key(name: str) -> str:
+    """A heading, whatever its case and spacing."""
+    return re.sub(r"[\s-]+", "_", folded(name))
+
+
+def folded(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip().strip("\ufeff'").rstrip(".。").casefold()
+
+
+def is_own_column(name: str) -> bool:
+    key = column_key(name)
+    return key in COLUMNS or key.startswith("meta.") or bool(COLUMN.fullmatch(key))
+
+
 @contextmanager
 def build_sheet(threads: Iterable[Thread]) -> Iterator[Sheet]:
     """The header depends on every thread's `meta`, so the rows wait in a temporary file."""
     meta_columns: dict[str, None] = {}
+    added_columns: dict[str, None] = {}
     n_rows, n_parts = 0, 1
 
     def survey() -> Iterator[dict[str, Cell]]:
         nonlocal n_rows, n_parts
         for thread in threads:
-            for row, record in _rows(segmented(thread), FIRST_ROW + n_rows):
+            for row, theirs, record in _rows(segmented(thread), FIRST_ROW + n_rows):
                 parts = record.to_cells()
                 n_rows, n_parts = n_rows + 1, max(n_parts, len(parts))
                 meta_columns.update({key: None for key in row if key.startswith("meta.")})
-                yield row | dict(zip(column_names(len(parts)), parts, strict=True))
+                added_columns.update(dict.fromkeys(theirs))
+                yield row | theirs | dict(zip(column_names(len(parts)), parts, strict=True))
 
     with spooled(survey()) as rows:
-        header = [*COLUMNS, *list(meta_columns)[:_MAX_META_COLUMNS], *column_names(n_parts)]
+        shown_meta = list(meta_columns)[:_MAX_META_COLUMNS]
+        header = [*COLUMNS, *added_columns, *shown_meta, *column_names(n_parts)]
         yield Sheet(header, ([row.get(name) for name in header] for row in rows), n_rows)
 
 
@@ -83,7 +105,8 @@ def row_places(thread: Thread) -> list[tuple[Post, int | None]]:
     return places
 
 
-def _rows(thread: Thread, first: int) -> Iterator[tuple[dict[str, Cell], Record]]:
+def _rows(thread: Thread, first: int) -> Iterator[tuple[dict[str, Cell], dict[str, Cell], Record]]:
+    """Each row's own cells, those in the analyst's columns, and its record."""
     places, units = row_places(thread), units_of(thread)
     numbers = {(post.id, index): row for row, (post, index) in enumerate(places, first)}
     orders = {post.id: order for order, post in enumerate(thread.posts)}
@@ -100,6 +123,7 @@ def _rows(thread: Thread, first: int) -> Iterator[tuple[dict[str, Cell], Record]
             "model_version": version,
             **{f"meta.{visible(str(key))[:200]}": value for key, value in post.meta.items()},
         }
+        theirs = added.cells_of(post, index)
         record = Record(
             row=row,
             thread=thread.id,
@@ -110,6 +134,7 @@ def _rows(thread: Thread, first: int) -> Iterator[tuple[dict[str, Cell], Record]
             order=orders[post.id],
             parent=post.parent,
             author=post.author,
+            added=added.checksum(theirs),
             about_post=None if index else _about(post.extra, time=post.time, meta=post.meta),
             about_thread=_about(thread.extra, meta=thread.meta) if row == first else None,
         )
@@ -124,10 +149,25 @@ def _rows(thread: Thread, first: int) -> Iterator[tuple[dict[str, Cell], Record]
                 cells["target_text"] = _shorten(
                     one_line(units[unit.target].text), _MAX_TARGET_CHARS
                 )
-        yield {name: _cell(value) for name, value in cells.items()}, record
+        yield {name: _cell(value) for name, value in cells.items()}, _added(theirs), record
+
+
+def _added(cells: dict[str, str]) -> dict[str, Cell]:
+    """Cells are read as text, and a number should come back as a number."""
+
+    def typed(text: str) -> Cell:
+        if number := _NUMBER.fullmatch(text):
+            return float(text) if number[1] else int(text)
+        return _shorten(visible(text), _MAX_ADDED_CHARS) or None
+
+    return {
+        visible(f"added {name}" if is_own_column(name) else name): typed(text)
+        for name, text in cells.items()
+    }
 
 
 def _about(extra: dict[str, Any], **fields: Any) -> dict[str, Any] | None:
+    extra = {key: value for key, value in extra.items() if key != added.KEY}
     return extra | {key: value for key, value in fields.items() if value not in (None, {})} or None
 
 
@@ -144,7 +184,7 @@ def _with_sentence(record: Record, unit: Unit, target_row: int | None) -> Record
         code=sentence.code,
         role=sentence.role,
         to=target_row or (0 if sentence.no_link else None),
-        stance=sentence.link.label if sentence.link else None,
+        stance=stance_of(sentence.link),
         corrected=corrected if unit.corrected else None,
     )
 

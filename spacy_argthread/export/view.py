@@ -39,6 +39,11 @@ class Unit:
         return (link.post, link.sentence) if link else None
 
     @property
+    def side(self) -> str | None:
+        """The link's label, if there is a link and it has one."""
+        return self.sentence.link.label if self.sentence.link else None
+
+    @property
     def corrected(self) -> bool:
         return self.sentence.extra.get("corrected") is True
 
@@ -80,18 +85,18 @@ def arguments_of(thread: Thread) -> dict[Place, Unit]:
 
 
 def argument_maps(threads: Iterable[Thread], format: str) -> Iterator[tuple[Thread, list[Unit]]]:
-    """Each thread's arguments, for a format in which every link is a support or an attack."""
+    """Each thread's arguments, for a format in which every edge is a support or an attack."""
     n_units = n_unlabelled = 0
     for thread in threads:
         units = list(arguments_of(thread).values())
-        for i, unit in enumerate(units):
-            if unit.sentence.link and unit.sentence.link.label is None:
-                units[i] = replace(unit, sentence=replace(unit.sentence, link=None))
-                n_unlabelled += 1
+        n_unlabelled += sum(bool(unit.target and not unit.side) for unit in units)
         n_units += len(units)
         yield thread, units
     if n_unlabelled:
-        message = f"{format} leaves out links that are neither support nor attack: {n_unlabelled:,}"
+        message = (
+            f"{format} draws no edge for links that are neither support nor attack: "
+            f"{n_unlabelled:,}. Each is in its sentence's data, as `answers`"
+        )
         warnings.warn(message, ThreadWarning, stacklevel=2)
     if not n_units:
         message = f"the {format} map is empty: the threads have no claims. Were they analysed?"

@@ -18,20 +18,22 @@ from rich.cells import cell_len
 
 from ..errors import ArgthreadError
 from ..io.spool import no_temporary_file
-from ..thread import LINK_LABELS, ROLES, Thread
+from ..thread import ROLES, Thread
 from .record import COLUMN
 from .sheet import FIRST_ROW, Cell, Sheet, build_sheet, looks_like_formula
+from .stances import STANCES
 
 _MAX_ROWS = 1_048_576
 _MAX_HEIGHT = 409
 _WIDTHS = {"row": 7, "author": 15, "text": 70, "target_text": 50, "thread": 16, "model": 18}
-_CHOICES = {"role": ROLES, "stance": LINK_LABELS, "corrected": ("yes", "role")}
+_CHOICES = {"role": ROLES, "stance": STANCES, "corrected": ("yes", "role")}
 _HINTS = {
     "role": "claim: a position. premise: a reason for or against something in the same post. "
     "none: anything else.",
-    "links_to": "The number in the row column of the sentence that this one supports or attacks. "
+    "links_to": "The number in the row column of the sentence that this one is about. "
     "A premise links within its post; a claim links to a post that it replies to. Empty: no link.",
-    "stance": "Does this sentence support or attack the one that it links to?",
+    "stance": "Does this sentence support or attack the one that it links to? neither: it takes "
+    "no side. Empty: the side is not known.",
     "corrected": "Changes are found without this. Choose yes to keep a row that is right as it "
     "is, even if a newer model disagrees; role keeps only its role.",
 }
