@@ -3,7 +3,8 @@
 # First, so that the import hook in the top package finds this one already on its way.
 import spacy  # noqa: F401
 
-from . import extensions, japanese  # noqa: F401
+from ..lang.registry import register_tokenizers
+from . import extensions  # noqa: F401
 from .build import make_doc, make_labelled_doc
 from .hooks import attach
 from .record import to_dict, to_thread
@@ -19,3 +20,5 @@ __all__ = [
     "to_dict",
     "to_thread",
 ]
+
+register_tokenizers()

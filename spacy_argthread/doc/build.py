@@ -13,9 +13,9 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
+from ..lang import get_language
 from ..thread import Post, Thread, as_thread
 from . import record
-from .japanese import chunk_bounds
 from .sentences import set_sentences
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -80,8 +80,8 @@ def _pieces(nlp: Language, post: Post) -> Iterator[str]:
     cuts = {0, len(text)}
     if not text.isascii():
         cuts.update(match.end() for match in _WIDE_STOP.finditer(text))
-    if nlp.lang == "ja":
-        cuts.update(chunk_bounds(text))
+    if tokenizer := get_language(nlp.lang).tokenizer:
+        cuts.update(tokenizer.chunk_bounds(text))
     else:
         for run in _LONG_RUN.finditer(text):
             cuts.update(range(run.start() + _PIECE_CHARS, run.end(), _PIECE_CHARS))

@@ -10,8 +10,8 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..errors import ArgthreadError
+from ..lang import sentences_of
 from ..thread import Post, Sentence, Thread
-from ..thread.segment import sentences_of
 from . import record
 
 

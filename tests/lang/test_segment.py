@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_argthread import Post, Sentence
-from spacy_argthread.thread.segment import sentences_of, split_sentences
+from spacy_argthread.lang.segment import sentences_of, split_sentences
 
 
 def pieces(text):

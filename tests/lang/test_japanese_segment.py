@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_argthread.thread.japanese import has_prose
-from spacy_argthread.thread.segment import split_sentences
+from spacy_argthread.lang.ja.sentences import has_prose
+from spacy_argthread.lang.segment import split_sentences
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,130 @@
+"""Which language a text or a thread is in.
+
+py3langid takes about as long to load as a pipeline, so it is asked only about text that no
+language's own quick test claims.
+"""
+
+from __future__ import annotations
+
+import heapq
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cache
+from typing import Any, cast
+
+from ..thread import Thread
+from .base import EMOJI
+from .blocks import find_blocks
+from .names import NAMES
+from .registry import DEFAULT, LANGUAGES
+
+_N_POSTS = 16  # the longest
+_READ_CHARS = 6000  # of a post, in search of its prose
+_PROSE_CHARS = 500  # of a post, so that a long one does not outvote all others
+# Lengths are in UTF-8 bytes, since a kanji or a kana says about as much as three letters.
+_MIN_BYTES = 20
+_SHORT_BYTES = 40
+_MIN_PROBABILITY = 0.5
+_NO_FOLDER_ODDS = 0.25  # short Spanish often passes for Galician
+_DEFAULT_ODDS = 3.0
+_NOT_PROSE = re.compile(r"`[^`\n]{1,200}+`|(?<![!-~])(?=[!-~]*?(?:://|www\.|@))[!-~]++")
+# Not \W, which would also take the vowel signs of Hindi and Thai
+_SIGNS = re.compile(
+    rf"[\0-&(-@\[-`{{-¶¸-¿\u2000-\u2018\u201a-\u2bff\u3000-\u3004\u3008-\u3020\ud800-\udfff"
+    rf"\ufe00-\uff20{EMOJI}]+"
+)
+
+
+def identify(source: Thread | str) -> str | None:
+    """The code of the language that most of the prose is in, or None if that cannot be told."""
+    samples = _samples(source)
+    weights: dict[str, float] = defaultdict(float)
+    half = sum(weight for _, weight in samples) / 2
+    for text, weight in samples:
+        if code := _evident(text):
+            weights[code] += weight
+            if weights[code] > half:
+                return code
+    return next(iter(_shares(samples)), None)
+
+
+def language_shares(source: Thread | str) -> dict[str, float]:
+    """Each language's share of the prose that can be told, the largest first."""
+    return _shares(_samples(source))
+
+
+def choose_language(thread: Thread, among: Collection[str]) -> str | None:
+    """The thread's language if it is one of `among`, and None if it is another.
+
+    A thread that is too short to tell gets the closest of them.
+    """
+    if code := identify(thread):
+        return code if code in among else None
+    text = " ".join(text for text, _ in _samples(thread))
+    return DEFAULT if text.isascii() and DEFAULT in among else closest_language(text, among)
+
+
+def closest_language(text: str, among: Collection[str]) -> str:
+    """The likeliest of these languages, however short the text. Doubt favours the default one."""
+    prose = _prose(text)
+    if (code := _evident(prose)) in among:
+        return cast(str, code)
+    if (code or not prose) and DEFAULT in among:
+        return DEFAULT
+    odds = defaultdict(float, _identifier().rank(prose))
+    odds[DEFAULT] *= _DEFAULT_ODDS
+    return max(among, key=odds.__getitem__)
+
+
+def _shares(samples: list[tuple[str, float]]) -> dict[str, float]:
+    weights: dict[str, float] = defaultdict(float)
+    for text, weight in samples:
+        if code := _evident(text) or _classify(text):
+            weights[code] += weight
+    total = sum(weights.values())
+    return {code: weights[code] / total for code in sorted(weights, key=lambda c: -weights[c])}
+
+
+def _samples(source: Thread | str) -> list[tuple[str, float]]:
+    """Pieces of prose and their weights. The short posts are read as one, which weighs little."""
+    if isinstance(source, str):
+        texts = [source]
+    else:
+        read = (post.text for post in source.posts if not post.is_skipped)
+        texts = heapq.nlargest(_N_POSTS, read, key=len)
+    sizes = {prose: len(prose.encode()) for prose in map(_prose, texts) if prose}
+    samples = [(prose, float(size)) for prose, size in sizes.items() if size >= _SHORT_BYTES]
+    if short := " ".join(prose for prose, size in sizes.items() if size < _SHORT_BYTES):
+        samples.append((short, min(len(short.encode()) / 2, _SHORT_BYTES)))
+    return samples
+
+
+def _prose(text: str) -> str:
+    """The author's first words in lower case, without quotes, code, addresses or signs."""
+    text = text[:_READ_CHARS]
+    own = " ".join(text[start:end] for start, end, kind in find_blocks(text) if kind == "prose")
+    own = _NOT_PROSE.sub(" ", own[: 3 * _PROSE_CHARS])[:_PROSE_CHARS]
+    return _SIGNS.sub(" ", own.lower()).strip()
+
+
+def _evident(prose: str) -> str | None:
+    claims = (c for c, lang in LANGUAGES.items() if lang.is_evident and lang.is_evident(prose))
+    return next(claims, None)
+
+
+def _classify(prose: str) -> str | None:
+    if len(prose.encode()) < _MIN_BYTES:
+        return None
+    odds = {c: p if c in LANGUAGES else p * _NO_FOLDER_ODDS for c, p in _identifier().rank(prose)}
+    best = max(odds, key=odds.__getitem__)
+    return best if odds[best] >= _MIN_PROBABILITY * sum(odds.values()) else None
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages({*NAMES, *LANGUAGES}.intersection(identifier.labels))
+    return identifier
