@@ -6,34 +6,49 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, groupby
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..errors import ArgthreadError, ThreadError
 from ..languages import NO_SUDACHI, can_tokenize_japanese
+from ..llm.client import DEFAULT_CONTEXT, DEFAULT_REQUESTS, MIN_CONTEXT, Client
+from ..llm.server import KEY_VARIABLE, check_url
 from ..readers.language import detect_language
 from ..running.analyser import SIZES, Analyser, batches
 from ..thread import Thread
+from . import messages
 from .inputs import Inputs
+from .language_model import LanguageModel
 from .progress import track
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
+LLM = "llm"
+
+
+def _llm_option(metavar: str, help: str, **bounds: Any) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="With --model llm", **bounds)
+
 
 @dataclass
 class Analysis:
+    """`context` is the running command's, which Typer fills in."""
+
+    context: typer.Context
     model: Annotated[
-        str,
+        str | None,
         typer.Option(
             "--model",
             "-m",
             metavar="NAME",
-            help="sm or trf, for that pipeline of each thread's language; a bundled pipeline such "
-            "as en_sm or ja_trf; an installed pipeline package; or a folder.",
+            help="trf or sm, for that pipeline of each thread's language; a bundled pipeline such "
+            "as en_sm or ja_trf; an installed pipeline package; a folder; or llm, for a language "
+            "model. The default is trf, and sm if its encoder cannot be had.",
             rich_help_panel="Analysis",
         ),
-    ] = "sm"
+    ] = None
     n_process: Annotated[
         int | None,
         typer.Option(
@@ -59,10 +74,61 @@ class Analysis:
             min=-1, metavar="N", help="The GPU to use, or -1 for none.", rich_help_panel="Analysis"
         ),
     ] = -1
+    llm_url: Annotated[
+        str | None,
+        _llm_option(
+            "URL",
+            "The OpenAI-compatible server that is sent the text, such as "
+            f"http://localhost:8080/v1. A key is read from {KEY_VARIABLE}.",
+        ),
+    ] = None
+    llm_model: Annotated[str | None, _llm_option("NAME", "The server's name for the model.")] = None
+    llm_context: Annotated[
+        int,
+        _llm_option("TOKENS", "The most that a request and its answer may take.", min=MIN_CONTEXT),
+    ] = DEFAULT_CONTEXT
+    llm_requests: Annotated[
+        int, _llm_option("N", "How many requests run side by side.", min=1, max=256)
+    ] = DEFAULT_REQUESTS
+    llm_cache: Annotated[
+        str | None,
+        _llm_option("FOLDER", "Where answers are kept, in place of ~/.cache/spacy-argthread/llm."),
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.model != LLM:
+            if self.llm_url is not None or self.llm_model is not None:
+                raise ArgthreadError("--llm-url and --llm-model go with --model llm")
+            return
+        if not (self.llm_url and self.llm_model):
+            raise ArgthreadError("--model llm needs --llm-url URL and --llm-model NAME")
+        check_url(self.llm_url)
+        if self.context.params.get("engine") == "ray" or self.n_process or self.gpu_id >= 0:
+            raise ArgthreadError(
+                "with --model llm the server does the work: in place of --n-process, --gpu-id or "
+                "--engine ray, use --llm-requests"
+            )
+        if self.min_score:
+            raise ArgthreadError("--min-score needs probabilities, and --model llm gives none")
 
     @cached_property
     def analyser(self) -> Analyser:
+        if self.model is None:
+            return Analyser("trf", self.gpu_id, self.min_score, on_fallback=messages.warn)
         return Analyser(self.model, self.gpu_id, self.min_score)
+
+    @cached_property
+    def llm(self) -> LanguageModel | None:
+        if not (self.llm_url and self.llm_model):
+            return None
+        client = Client(
+            self.llm_url,
+            self.llm_model,
+            context=self.llm_context,
+            requests=self.llm_requests,
+            cache=self.llm_cache,
+        )
+        return LanguageModel(client, self.context)
 
     @property
     def nlp(self) -> Language:
@@ -70,6 +136,8 @@ class Analysis:
         return self.pipeline_for(Thread([]))
 
     def pipeline_for(self, thread: Thread) -> Language:
+        if self.llm:
+            return self.llm.blank_pipeline
         return self.analyser.pipeline(self.analyser.name_for(thread))
 
     def run(
@@ -90,7 +158,7 @@ class Analysis:
 
         def refusal(thread: Thread) -> str | None:
             """One Japanese thread in a large input should not end the run."""
-            is_detected = self.model in SIZES and not has_sudachi and not passes(thread)
+            is_detected = self.analyser.model in SIZES and not has_sudachi and not passes(thread)
             return NO_SUDACHI if is_detected and detect_language(thread) == "ja" else None
 
         def results() -> Iterator[Thread]:
@@ -100,17 +168,35 @@ class Analysis:
                 else:
                     yield from self.analyse(self._checked(threads, inputs))
 
+        if self.llm:
+            # Written threads come from the cache again, as refusals leave gaps among them.
+            labelled = skip(self.llm.run(inputs, passes))
+            return track(labelled, self.llm.fraction_done, shown=shown, note=self.note)
         return track(results(), inputs.fraction_read, shown=shown)
 
     def analyse(self, threads: Iterable[Thread]) -> Iterator[Thread]:
+        """A thread that a language model cannot label ends this with its ThreadError."""
+        for result in self.attempt(threads):
+            if isinstance(result, ThreadError):
+                raise result
+            yield result
+
+    def attempt(self, threads: Iterable[Thread]) -> Iterator[Thread | ThreadError]:
+        """For each thread, its result or the reason why it has none."""
         from ..running.processes import in_processes
 
+        if self.llm:
+            return self.llm.label(list(threads))
         return chain.from_iterable(
             in_processes(self.analyser, batches(threads), self.n_process or 1)
         )
 
+    def note(self) -> str:
+        """For the progress bar."""
+        return str(self.llm.client.usage) if self.llm else ""
+
     def _checked(self, threads: Iterable[Thread], inputs: Inputs) -> Iterator[Thread]:
-        named = None if self.model in SIZES else self.nlp.lang
+        named = None if self.analyser.model in SIZES else self.nlp.lang
         for thread in threads:
             inputs.check_language(thread, named or self.analyser.name_for(thread)[:2])
             yield thread

@@ -4,26 +4,44 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
 
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.progress import (
+    BarColumn,
+    Progress,
+    ProgressColumn,
+    RenderableColumn,
+    TaskProgressColumn,
+    TextColumn,
+    TimeElapsedColumn,
+)
+from rich.text import Text
 
 from ..thread import Thread
 from .messages import stderr
 
+T = TypeVar("T")
+
 
 def track(
-    threads: Iterable[Thread], fraction: Callable[[], float | None], *, shown: bool = False
-) -> Iterator[Thread]:
+    results: Iterable[T],
+    fraction: Callable[[], float | None],
+    *,
+    shown: bool = False,
+    note: Callable[[], str] = str,
+) -> Iterator[T]:
     """Show progress on stderr if that is a terminal.
 
     If the threads are themselves `shown` on the terminal, the bar makes way at the first.
+    `note` is read whenever the bar is drawn, also between threads.
     """
-    progress = _bar()
+    progress = _bar(RenderableColumn(_Note(note)))
     n_posts = 0
     with progress:
         task = progress.add_task("", total=None)
-        for n_threads, thread in enumerate(threads, 1):
-            n_posts += len(thread.posts)
+        for n_threads, result in enumerate(results, 1):
+            n_posts += len(result.posts) if isinstance(result, Thread) else 0
             done = fraction()
             progress.update(
                 task,
@@ -33,7 +51,7 @@ def track(
             )
             if shown:
                 progress.stop()
-            yield thread
+            yield result
 
 
 @contextmanager
@@ -46,13 +64,22 @@ def count(noun: str) -> Iterator[Callable[[int, int], None]]:
         )
 
 
-def _bar() -> Progress:
+@dataclass
+class _Note:
+    read: Callable[[], str]
+
+    def __rich__(self) -> Text:
+        return Text(self.read(), "dim")
+
+
+def _bar(*more: ProgressColumn) -> Progress:
     return Progress(
         TextColumn("Analysing"),
         BarColumn(),
         TaskProgressColumn(),
         TextColumn("{task.description}"),
         TimeElapsedColumn(),
+        *more,
         console=stderr,
         transient=True,
         redirect_stdout=False,

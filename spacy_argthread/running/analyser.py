@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -26,18 +26,36 @@ _KERNEL_CACHES = ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY")
 
 @dataclass
 class Analyser:
-    """`model` is one of SIZES, for that pipeline of each thread's language, or a pipeline."""
+    """`model` is one of SIZES, for that pipeline of each thread's language, or a pipeline.
+
+    With `on_fallback`, a `trf` pipeline that cannot be loaded gives way to `sm`, and that function
+    hears why. Only the main process decides so: workers are handed its `replaced`.
+    """
 
     model: str = "sm"
     gpu_id: int = -1
     min_score: float = 0.0
-    _loaded: dict[str, Language] = field(default_factory=dict, repr=False)
+    replaced: dict[str, str] = field(default_factory=dict)
+    on_fallback: Callable[[str], None] | None = None
+    _loaded: dict[str, Language] = field(default_factory=dict, init=False, repr=False)
 
-    def __reduce__(self) -> tuple[type, tuple[str, int, float]]:
-        return Analyser, (self.model, self.gpu_id, self.min_score)
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return Analyser, (self.model, self.gpu_id, self.min_score, self.replaced)
 
     def name_for(self, thread: Thread) -> str:
-        return f"{detect_language(thread)}_{self.model}" if self.model in SIZES else self.model
+        if self.model not in SIZES:
+            return self.model
+        lang = detect_language(thread)
+        name = f"{lang}_{self.model}"
+        if self.on_fallback and name not in self._loaded and name not in self.replaced:
+            try:
+                self.pipeline(name)
+            except ArgthreadError as error:
+                smaller = f"{lang}_sm"
+                self.pipeline(smaller)  # if this fails too, the encoder was not the cause
+                self.replaced[name] = smaller
+                self.on_fallback(f"using {smaller}, which is less accurate than {name}: {error}")
+        return self.replaced.get(name, name)
 
     def pipeline(self, name: str) -> Language:
         if name not in self._loaded or len(self._loaded[name].vocab.strings) > _MAX_STRINGS:
@@ -47,7 +65,13 @@ class Analyser:
             for variable in _KERNEL_CACHES:
                 os.environ.setdefault(variable, "8")
             nlp = load(name)
-            if not {"thread_senter", "discourse_classifier"} & {*nlp.pipe_factories.values()}:
+            factories = {*nlp.pipe_factories.values()}
+            if "thread_llm" in factories:  # it would send text, and the key, to a stored address
+                raise ArgthreadError(
+                    f"{name} sends text to a language model. Commands do that only with "
+                    "--model llm --llm-url URL --llm-model NAME"
+                )
+            if not {"thread_senter", "discourse_classifier"} & factories:
                 raise ArgthreadError(f"{name} is a spaCy pipeline with no thread components")
             self._loaded[name] = nlp
             # Or each full collection would walk torch and spaCy, a tenth of the whole time.

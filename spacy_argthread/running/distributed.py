@@ -11,7 +11,7 @@ import pickle
 import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
@@ -73,6 +73,26 @@ class _Actor:
         return {"result": np.array([pickle.dumps(result)], dtype=object)}
 
 
+class _Choice:
+    """Where the default may fall back, the driver tries each pipeline before any actor starts."""
+
+    def __init__(self, analyser: Analyser) -> None:
+        self._analyser = analyser
+        self._trial = replace(analyser, gpu_id=-1)  # the driver need have no GPU
+        self._names: set[str] = set()
+
+    def meet(self, thread: Thread) -> Thread:
+        if self._trial.on_fallback:
+            self._names.add(self._trial.name_for(thread))
+        return thread
+
+    def settled(self) -> Analyser:
+        replaced = self._trial.replaced
+        if replaced and self._names <= {*replaced.values()}:
+            return replace(self._analyser, model="sm", replaced={}, on_fallback=None)
+        return replace(self._analyser, replaced=replaced, on_fallback=None)
+
+
 def analyse_on_ray(
     ray: Any,
     reading: Reading,
@@ -82,8 +102,9 @@ def analyse_on_ray(
     on_shard: Callable[[int, int], None],
 ) -> None:
     """`on_shard` hears how many shards are finished, and of how many at most."""
+    choice = _Choice(analyser)
     with reading.records_or_threads() as (is_dump, items):
-        rows = _dump_rows(items) if is_dump else _thread_rows(items)
+        rows = _dump_rows(items) if is_dump else _thread_rows(map(choice.meet, items))
         digest = hashlib.sha256()
         blocks = [
             (ray.put(block), block["key"][-1].as_py(), len(block))
@@ -91,10 +112,14 @@ def analyse_on_ray(
         ]
     if not blocks:
         return
+    if is_dump:  # only the actors see its threads, so the English pipeline decides for all
+        choice.meet(Thread([]))
+    analyser = choice.settled()
     n_rows = sum(n for _, _, n in blocks)
     n_shards = -(-n_rows // SHARD_POSTS) if is_dump else blocks[-1][1] + 1
     n_keys = -(-(2**32) // n_shards) if is_dump else 1  # in a shard
-    job = {"input": digest.hexdigest(), "model": analyser.model, "min_score": analyser.min_score}
+    model = ", ".join([analyser.model, *sorted(analyser.replaced.values())])
+    job = {"input": digest.hexdigest(), "model": model, "min_score": analyser.min_score}
     reader = reading.shard_reader()
     written = shards.begin(job | {"exclusion": reader.fingerprint})
     dataset = ray.data.from_arrow_refs([block for block, _, _ in blocks])

@@ -37,7 +37,10 @@ def in_processes(
     waiting: deque[Future[list[Thread]]] = deque()
     try:
         for batch in chain(first, batches):
-            waiting.append(pool.submit(_work, batch))
+            if analyser.on_fallback:
+                for thread in batch:
+                    analyser.name_for(thread)  # so that no worker meets an untried pipeline
+            waiting.append(pool.submit(_work, batch, dict(analyser.replaced)))
             if len(waiting) >= _AHEAD * n_process:
                 yield waiting.popleft().result()
         while waiting:
@@ -58,6 +61,7 @@ def _start_worker(analyser: Analyser) -> None:
 
     global _analyser
     _analyser = analyser
+    _analyser.on_fallback = None
     torch.set_num_threads(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to report
     threading.Thread(target=_end_with_parent, daemon=True).start()
@@ -70,5 +74,6 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _work(batch: list[Thread]) -> list[Thread]:
+def _work(batch: list[Thread], replaced: dict[str, str]) -> list[Thread]:
+    _analyser.replaced = replaced
     return _analyser(batch)

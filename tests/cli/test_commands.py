@@ -12,8 +12,9 @@ from spacy_argthread.cli import app, tree
 from ..helpers import POSTS, assert_valid_graph, gold_thread, labelled_post, labels
 
 
-def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+def run(command, *arguments):
+    given = [command, "--model", "sm", *map(str, arguments)]
+    return CliRunner().invoke(app, given, catch_exceptions=False)
 
 
 def write(path, *lines):

@@ -22,7 +22,7 @@ from .inputs import rounded, write_threads
 
 
 def analyze(*arguments):
-    return CliRunner().invoke(app, ["analyze", *map(str, arguments)])
+    return CliRunner().invoke(app, ["analyze", "--model", "sm", *map(str, arguments)])
 
 
 @pytest.fixture(autouse=True)
@@ -155,9 +155,11 @@ def test_options_that_cannot_work_are_refused(source, options, message):
     assert result.exit_code == 2 and message in result.stderr
 
 
+@pytest.mark.slow
 def test_a_killed_run_leaves_no_worker_and_can_be_finished(tmp_path):
     source, out = write_threads(tmp_path / "in.jsonl", 1800), tmp_path / "out.jsonl"
     command = [sys.executable, "-m", "spacy_argthread", "analyze", source, "-o", out]
+    command += ["--model", "sm"]
     with subprocess.Popen([*command, "--n-process", "2"], stdout=subprocess.PIPE) as run:
         while run.poll() is None and not (out.exists() and out.stat().st_size):
             time.sleep(0.01)

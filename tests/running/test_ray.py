@@ -21,13 +21,15 @@ def by_id(lines):
 
 def on_ray(*arguments):
     command = [sys.executable, "-m", "spacy_argthread", "analyze", "--engine", "ray", *arguments]
+    command += ["--model", "sm"]
     return subprocess.Popen(list(map(str, command)), stderr=subprocess.PIPE, text=True)
 
 
 def locally(*arguments):
-    return CliRunner().invoke(app, ["analyze", *map(str, arguments)])
+    return CliRunner().invoke(app, ["analyze", "--model", "sm", *map(str, arguments)])
 
 
+@pytest.mark.slow
 def test_a_dump_gives_the_local_results_though_a_worker_is_killed(tmp_path):
     dump, out = write_dump(tmp_path / "RC.jsonl", 500, 11), tmp_path / "out"
     with dump.open("a") as stream:
@@ -52,6 +54,7 @@ def test_a_dump_gives_the_local_results_though_a_worker_is_killed(tmp_path):
     assert not any("dashboard.py" in title for title in started.values())
 
 
+@pytest.mark.slow
 def test_parquet_shards_keep_the_order_and_a_resumed_run_writes_what_is_missing(tmp_path):
     source, out = write_threads(tmp_path / "in.jsonl", 900), tmp_path / "out.parquet"
     with on_ray(source, "-o", out, "--n-process", 1) as run:

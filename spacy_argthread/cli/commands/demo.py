@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -26,13 +27,20 @@ def demo(
         typer.Option(help="The sample's language: en or ja. The default is the pipeline's."),
     ] = None,
 ) -> None:
-    """Analyse the bundled sample, an invented civic thread, and show the result."""
+    """Analyse the bundled sample, an invented civic thread, and show the result.
+
+    Unless --model is given, this uses sm, which needs no download.
+    """
+    hint = ""
+    if analysis.model is None:
+        analysis = replace(analysis, model="sm")
+        hint = "\nThe other commands use a more accurate pipeline: see it with --model trf"
     outputs.check()
     if lang not in (None, *NAMES):
         raise ArgthreadError(f"--lang must be {' or '.join(NAMES)}, not {brief(lang)}")
     sample = SAMPLE.with_stem("ja" if (lang or analysis.nlp.lang) == "ja" else "en")
     thread = Thread.from_dict(json.loads(sample.read_text(encoding="utf-8")))
-    name = analysis.analyser.name_for(thread)
+    name = analysis.llm_model or analysis.analyser.name_for(thread)
     threads = list(analysis.analyse([thread]))
     if outputs.output is None and outputs.to is None:
         tree.show(threads)
@@ -40,5 +48,5 @@ def demo(
         outputs.write(threads)
     messages.say(
         f"This thread is invented. Its labels are {name}'s own, mistakes included; "
-        "a percentage is a link's probability.\nTry your own: argthread analyze FILE"
+        f"a percentage is a link's probability.{hint}\nTry your own: argthread analyze FILE"
     )

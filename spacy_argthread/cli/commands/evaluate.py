@@ -8,11 +8,15 @@ from typing import Annotated
 import typer
 from rich.table import Table
 
+from ...errors import ThreadError
+from ...llm.labeller import prepare
+from ...thread import Thread
 from ...thread.scoring import Scores, score_threads
 from .. import messages
 from ..analysis import Analysis
 from ..figures import show_figures
 from ..inputs import Inputs
+from ..language_model import refuse
 from ..progress import track
 
 _ROWS = {
@@ -39,6 +43,14 @@ def evaluate(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write the scores as JSON here."),
     ] = None,
+    pseudonymize: Annotated[  # the analysis reads it from the command's context
+        bool,
+        typer.Option(
+            "--pseudonymize",
+            help="Hide people's names in the text that is sent.",
+            rich_help_panel="With --model llm",
+        ),
+    ] = False,
 ) -> None:
     """Score a pipeline on gold threads.
 
@@ -49,12 +61,23 @@ def evaluate(
 
     gold = list(inputs.threads())
     require_labels(gold, ", ".join(inputs.paths or ["stdin"]))
-    predicted = list(track(analysis.analyse(gold), lambda: None))
+    results = list(track(analysis.attempt(gold), lambda: None, note=analysis.note))
+    predicted = [
+        _missed(thread, result, inputs) if isinstance(result, ThreadError) else result
+        for thread, result in zip(gold, results, strict=True)
+    ]
+    if n_missed := sum(isinstance(result, ThreadError) for result in results):
+        if n_missed == len(gold):
+            inputs.finish()
+        messages.warn(
+            f"the labels of the refused threads, {n_missed} of {len(gold)}, count as missed"
+        )
     scores = score_threads(zip(gold, predicted, strict=True))
     seen = [
         analysis.analyser.name_for(thread)
         for thread in gold
-        if group_of(thread) in analysis.pipeline_for(thread).meta.get("trained_on_groups", ())
+        if not analysis.llm
+        and group_of(thread) in analysis.pipeline_for(thread).meta.get("trained_on_groups", ())
     ]
     if seen:
         messages.warn(
@@ -63,6 +86,12 @@ def evaluate(
         )
     show_figures(scores, output, _table(scores))
     inputs.finish()
+
+
+def _missed(thread: Thread, error: ThreadError, inputs: Inputs) -> Thread:
+    """To leave out the threads on which a model fails would flatter it."""
+    refuse(inputs, thread, error)
+    return prepare(thread)
 
 
 def _table(scores: Scores) -> Table:

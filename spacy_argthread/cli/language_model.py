@@ -1,0 +1,103 @@
+"""`--model llm` within one command: what is sent, what is said about it, and what is refused."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import typer
+
+from ..errors import ArgthreadError, ThreadError
+from ..languages import blank
+from ..llm.client import Client
+from ..llm.labeller import Labeller, pipeline_name, prepare
+from ..thread import Thread
+from . import messages
+from .inputs import Inputs
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_MAX_OPENING_REFUSALS = 20
+
+
+class LanguageModel:
+    """`--pseudonymize` is read from the running command, so that no command can forget it."""
+
+    def __init__(self, client: Client, context: typer.Context) -> None:
+        self.client = client
+        self._context = context
+        self._pseudonymize = bool(context.params.get("pseudonymize"))
+        self._labeller = Labeller(client)
+        self._is_announced = False
+        self._n_done = self._n_threads = 0
+
+    @cached_property
+    def blank_pipeline(self) -> Language:
+        """It has the results' name and no component, so nothing can be sent through it."""
+        nlp = blank("xx")
+        nlp.meta["name"] = pipeline_name(self.client.model)
+        return nlp
+
+    def announce(self) -> None:
+        """Say once where the text is going, and at the command's end what it took."""
+        if not self._is_announced:
+            self._is_announced = True
+            what = "pseudonymized text" if self._pseudonymize else "text"
+            messages.say(f"Sending the posts' {what} to {self.client.model} at {self.client.url}")
+            self._context.call_on_close(self._sum_up)
+
+    def run(self, inputs: Inputs, passes: Callable[[Thread], bool]) -> Iterator[Thread]:
+        """The input's threads, less those that are refused. All are read before one is sent."""
+        threads = list(inputs.threads())
+        n_refused = n_kept = 0
+        for thread, result in zip(threads, self.label(threads, passes), strict=True):
+            if isinstance(result, Thread):
+                n_kept += 1
+                yield result
+                continue
+            refuse(inputs, thread, result)
+            n_refused += 1
+            if n_refused == _MAX_OPENING_REFUSALS and not n_kept:
+                raise ArgthreadError(f"stopping, as the first {n_refused} threads were all refused")
+        if n_refused and not n_kept:
+            inputs.finish()  # ends the command, before an output file is replaced
+
+    def label(
+        self, threads: list[Thread], passes: Callable[[Thread], bool] = lambda _: False
+    ) -> Iterator[Thread | ThreadError]:
+        """A thread that `passes` is not sent, though the others may name its authors."""
+        copies: Iterator[Thread] = map(prepare, threads)
+        if self._pseudonymize:
+            from ..privacy.pseudonyms import pseudonymize
+
+            copies = pseudonymize(copies)
+        results = self._labeller.label(
+            pair for pair in zip(threads, copies, strict=True) if not passes(pair[0])
+        )
+        self._n_threads += len(threads)
+        if not all(map(passes, threads)):
+            self.announce()
+        with closing(results):
+            for thread in threads:
+                result = thread if passes(thread) else next(results)
+                self._n_done += 1
+                yield result
+
+    def fraction_done(self) -> float | None:
+        return self._n_done / self._n_threads if self._n_threads else None
+
+    def _sum_up(self) -> None:
+        if n := self._labeller.n_shortened:
+            messages.warn(
+                f"{n:,} post{'s were' if n > 1 else ' was'} read in parts, or with only part of "
+                "the posts above. If the server has room, raise --llm-context"
+            )
+        messages.say(f"{self.client.model}: {self.client.usage}.")
+
+
+def refuse(inputs: Inputs, thread: Thread, error: ThreadError) -> None:
+    inputs.reading.receipt.take_back(thread, error)
+    messages.error(error)
