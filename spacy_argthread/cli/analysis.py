@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..errors import ArgthreadError, ThreadError
-from ..languages import NO_SUDACHI, can_tokenize_japanese
+from ..lang import LANGUAGES, identify
 from ..llm.client import DEFAULT_CONTEXT, DEFAULT_REQUESTS, MIN_CONTEXT, Client
 from ..llm.server import KEY_VARIABLE, check_url
-from ..readers.language import detect_language
 from ..running.analyser import SIZES, Analyser, batches
+from ..running.routing import MISMATCH, OtherLanguages, identified
 from ..thread import Thread
 from . import messages
 from .inputs import Inputs
@@ -150,7 +150,7 @@ class Analysis:
     ) -> Iterator[Thread]:
         """Analyse the input in order. With `keep_analysed`, labelled threads pass as they are."""
 
-        has_sudachi = can_tokenize_japanese()
+        missing = {code: text for code, lang in LANGUAGES.items() if (text := lang.missing())}
 
         def passes(thread: Thread) -> bool:
             labelled = thread.model or any(post.is_labelled for post in thread.posts)
@@ -158,15 +158,16 @@ class Analysis:
 
         def refusal(thread: Thread) -> str | None:
             """One Japanese thread in a large input should not end the run."""
-            is_detected = self.analyser.model in SIZES and not has_sudachi and not passes(thread)
-            return NO_SUDACHI if is_detected and detect_language(thread) == "ja" else None
+            is_at_risk = missing and self.analyser.model in SIZES and not passes(thread)
+            return missing.get(identify(thread) or "") if is_at_risk else None
 
         def results() -> Iterator[Thread]:
-            for passing, threads in groupby(skip(inputs.threads(refusal)), passes):
+            remaining = skip(identified(batches(inputs.threads(refusal))))
+            for passing, threads in groupby(remaining, passes):
                 if passing:
-                    yield from map(self.analyser.filtered, threads)
+                    yield from map(self._counted, map(self.analyser.filtered, threads))
                 else:
-                    yield from self.analyse(self._checked(threads, inputs))
+                    yield from self._locally(threads, inputs)
 
         if self.llm:
             # Written threads come from the cache again, as refusals leave gaps among them.
@@ -183,20 +184,34 @@ class Analysis:
 
     def attempt(self, threads: Iterable[Thread]) -> Iterator[Thread | ThreadError]:
         """For each thread, its result or the reason why it has none."""
-        from ..running.processes import in_processes
-
         if self.llm:
             return self.llm.label(list(threads))
-        return chain.from_iterable(
-            in_processes(self.analyser, batches(threads), self.n_process or 1)
-        )
+        return self._locally(identified(batches(threads)))
 
     def note(self) -> str:
         """For the progress bar."""
         return str(self.llm.client.usage) if self.llm else ""
 
-    def _checked(self, threads: Iterable[Thread], inputs: Inputs) -> Iterator[Thread]:
-        named = None if self.analyser.model in SIZES else self.nlp.lang
-        for thread in threads:
-            inputs.check_language(thread, named or self.analyser.name_for(thread)[:2])
-            yield thread
+    def _locally(self, threads: Iterable[Thread], inputs: Inputs | None = None) -> Iterator[Thread]:
+        from ..running.processes import in_processes
+
+        for batch in in_processes(self.analyser, batches(threads), self.n_process or 1):
+            for thread in batch:
+                if self._other_languages.add(thread) == MISMATCH and inputs:
+                    inputs.check_language(thread, self.pipeline_for(thread).lang or "")
+                yield thread
+
+    def _counted(self, thread: Thread) -> Thread:
+        self._other_languages.add(thread)
+        return thread
+
+    @cached_property
+    def _other_languages(self) -> OtherLanguages:
+        found = OtherLanguages()
+
+        @self.context.call_on_close
+        def warn() -> None:
+            for message in found.warnings():
+                messages.warn(message)
+
+        return found

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from ..errors import ArgthreadError, ThreadError
-from ..languages import blank
+from ..lang import blank
 from ..llm.client import Client
 from ..llm.labeller import Labeller, pipeline_name, prepare
 from ..thread import Thread

@@ -6,8 +6,8 @@ from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from ..errors import ThreadError
+from ..lang import sentences_of
 from ..thread import Link, Thread
-from ..thread.segment import sentences_of
 from .client import Client
 from .excerpts import Excerpt, Outline, Place
 from .scheme import INSTRUCTIONS, PROMPT_VERSION, Form, Label

@@ -6,11 +6,12 @@ import gc
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..errors import ArgthreadError
-from ..readers.language import detect_language
 from ..thread import Thread
+from .routing import choose_pipeline, language_of, marked
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -29,33 +30,40 @@ class Analyser:
     """`model` is one of SIZES, for that pipeline of each thread's language, or a pipeline.
 
     With `on_fallback`, a `trf` pipeline that cannot be loaded gives way to `sm`, and that function
-    hears why. Only the main process decides so: workers are handed its `replaced`.
+    hears why. Only the main process decides so: workers are handed its `unavailable`.
     """
 
     model: str = "sm"
     gpu_id: int = -1
     min_score: float = 0.0
-    replaced: dict[str, str] = field(default_factory=dict)
+    unavailable: frozenset[str] = frozenset()
     on_fallback: Callable[[str], None] | None = None
     _loaded: dict[str, Language] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return Analyser, (self.model, self.gpu_id, self.min_score, self.replaced)
+        return Analyser, (self.model, self.gpu_id, self.min_score, self.unavailable)
 
     def name_for(self, thread: Thread) -> str:
+        return self._name_in(language_of(thread)) if self.model in SIZES else self.model
+
+    def _name_in(self, language: str | None) -> str:
         if self.model not in SIZES:
             return self.model
-        lang = detect_language(thread)
-        name = f"{lang}_{self.model}"
-        if self.on_fallback and name not in self._loaded and name not in self.replaced:
+        name, smaller = (choose_pipeline(language, s, self._bundled) for s in (self.model, "sm"))
+        if self.on_fallback and name not in self._loaded and name not in self.unavailable:
             try:
                 self.pipeline(name)
             except ArgthreadError as error:
-                smaller = f"{lang}_sm"
                 self.pipeline(smaller)  # if this fails too, the encoder was not the cause
-                self.replaced[name] = smaller
+                self.unavailable |= {name}
                 self.on_fallback(f"using {smaller}, which is less accurate than {name}: {error}")
-        return self.replaced.get(name, name)
+        return smaller if name in self.unavailable else name
+
+    @cached_property
+    def _bundled(self) -> set[str]:
+        from ..loading import PIPELINES
+
+        return {path.parent.name for path in PIPELINES.glob("*/config.cfg")}
 
     def pipeline(self, name: str) -> Language:
         if name not in self._loaded or len(self._loaded[name].vocab.strings) > _MAX_STRINGS:
@@ -83,13 +91,15 @@ class Analyser:
     def __call__(self, batch: list[Thread]) -> list[Thread]:
         from ..doc import record
 
-        names, analysed = list(map(self.name_for, batch)), list(batch)
+        languages, analysed = list(map(language_of, batch)), list(batch)
+        names = list(map(self._name_in, languages))
         for name in dict.fromkeys(names):
             places = [i for i, own in enumerate(names) if own == name]
             threads: list[Any] = [batch[i] for i in places]
-            docs = self.pipeline(name).pipe(threads, batch_size=len(threads))
+            nlp = self.pipeline(name)
+            docs, meta = nlp.pipe(threads, batch_size=len(threads)), nlp.meta
             for i, doc in zip(places, docs, strict=True):
-                analysed[i] = self.filtered(record.require(doc).thread)
+                analysed[i] = self.filtered(marked(record.require(doc).thread, languages[i], meta))
         return analysed
 
     def filtered(self, thread: Thread) -> Thread:

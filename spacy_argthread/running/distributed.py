@@ -23,6 +23,7 @@ from ..readers.platforms.dumps import DumpRecord, ShardReader
 from ..readers.reading import Reading
 from ..thread import Thread
 from .analyser import Analyser, batches
+from .routing import OtherLanguages, identified
 from .shards import Shards
 
 SHARD_POSTS = 2000
@@ -41,6 +42,7 @@ class Result:
     reader: ShardReader
     threads: list[tuple[str | None, int, str]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    languages: OtherLanguages = field(default_factory=OtherLanguages)
     error: ArgthreadError | None = None
 
 
@@ -62,8 +64,10 @@ class _Actor:
             try:
                 is_dump = isinstance(items[0], DumpRecord)
                 threads = list(result.reader.threads(items)) if is_dump else items
-                for batch in batches(threads if result.number not in self.written else ()):
+                wanted = threads if result.number not in self.written else ()
+                for batch in batches(identified(batches(wanted))):
                     for thread in self.analyser(batch):
+                        result.languages.add(thread)
                         result.threads.append(
                             (thread.id, len(thread.posts), to_json(thread.to_dict()))
                         )
@@ -87,10 +91,10 @@ class _Choice:
         return thread
 
     def settled(self) -> Analyser:
-        replaced = self._trial.replaced
-        if replaced and self._names <= {*replaced.values()}:
-            return replace(self._analyser, model="sm", replaced={}, on_fallback=None)
-        return replace(self._analyser, replaced=replaced, on_fallback=None)
+        lost = self._trial.unavailable
+        if lost and all(name.endswith("_sm") for name in self._names):
+            return replace(self._analyser, model="sm", on_fallback=None)
+        return replace(self._analyser, unavailable=lost, on_fallback=None)
 
 
 def analyse_on_ray(
@@ -104,7 +108,10 @@ def analyse_on_ray(
     """`on_shard` hears how many shards are finished, and of how many at most."""
     choice = _Choice(analyser)
     with reading.records_or_threads() as (is_dump, items):
-        rows = _dump_rows(items) if is_dump else _thread_rows(map(choice.meet, items))
+        if is_dump:
+            rows = _dump_rows(items)
+        else:
+            rows = _thread_rows(map(choice.meet, identified(batches(items))))
         digest = hashlib.sha256()
         blocks = [
             (ray.put(block), block["key"][-1].as_py(), len(block))
@@ -118,7 +125,7 @@ def analyse_on_ray(
     n_rows = sum(n for _, _, n in blocks)
     n_shards = -(-n_rows // SHARD_POSTS) if is_dump else blocks[-1][1] + 1
     n_keys = -(-(2**32) // n_shards) if is_dump else 1  # in a shard
-    model = ", ".join([analyser.model, *sorted(analyser.replaced.values())])
+    model = " without ".join([analyser.model, *sorted(analyser.unavailable)])
     job = {"input": digest.hexdigest(), "model": model, "min_score": analyser.min_score}
     reader = reading.shard_reader()
     written = shards.begin(job | {"exclusion": reader.fingerprint})
@@ -143,6 +150,7 @@ def analyse_on_ray(
             max_task_retries=_MAX_RETRIES,
         )
     )
+    languages = OtherLanguages()
     try:
         for n_done, row in enumerate(results.iter_rows(), 1):
             result: Result = pickle.loads(row["result"])
@@ -151,6 +159,7 @@ def analyse_on_ray(
             for message in result.warnings:
                 warnings.warn(message, ThreadWarning, stacklevel=2)
             reading.absorb(result.reader)
+            languages.counts += result.languages.counts
             if result.number not in written:
                 shards.write(result.number, result.threads)
             on_shard(n_done, n_shards)
@@ -159,6 +168,8 @@ def analyse_on_ray(
         raise ArgthreadError(
             f"Ray could not finish a shard, in spite of retries: {cause}"
         ) from error
+    for message in languages.warnings():
+        warnings.warn(message, ThreadWarning, stacklevel=2)
     if is_dump:
         reading.warn_of_unmatched()
 

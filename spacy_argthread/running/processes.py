@@ -40,7 +40,7 @@ def in_processes(
             if analyser.on_fallback:
                 for thread in batch:
                     analyser.name_for(thread)  # so that no worker meets an untried pipeline
-            waiting.append(pool.submit(_work, batch, dict(analyser.replaced)))
+            waiting.append(pool.submit(_work, batch, analyser.unavailable))
             if len(waiting) >= _AHEAD * n_process:
                 yield waiting.popleft().result()
         while waiting:
@@ -74,6 +74,6 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _work(batch: list[Thread], replaced: dict[str, str]) -> list[Thread]:
-    _analyser.replaced = replaced
+def _work(batch: list[Thread], unavailable: frozenset[str]) -> list[Thread]:
+    _analyser.unavailable = unavailable
     return _analyser(batch)

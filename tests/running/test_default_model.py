@@ -94,9 +94,9 @@ def test_a_resumed_run_does_not_mix_the_two(missing, source, tmp_path, first):
 @pytest.mark.parametrize(
     ("lost", "settled"),
     [
-        ("", ("trf", {})),
-        ("ja_trf", ("trf", {"ja_trf": "ja_sm"})),
-        ("en_trf ja_trf", ("sm", {})),
+        ("", ("trf", set())),
+        ("ja_trf", ("trf", {"ja_trf"})),
+        ("en_trf ja_trf", ("sm", set())),
     ],
 )
 def test_actors_are_handed_a_settled_choice(missing, lost, settled):
@@ -105,7 +105,7 @@ def test_actors_are_handed_a_settled_choice(missing, lost, settled):
     for text in ("The council should close the road to cars.", JAPANESE):
         choice.meet(Thread([Post(text)]))
     handed = choice.settled()
-    assert (handed.model, handed.replaced, handed.on_fallback) == (*settled, None)
+    assert (handed.model, handed.unavailable, handed.on_fallback) == (*settled, None)
 
 
 def test_the_demo_asks_for_no_encoder(missing, tmp_path):

@@ -10,13 +10,13 @@ from typing import Annotated
 import typer
 
 from ...errors import ArgthreadError, brief
-from ...readers.language import NAMES
 from ...thread import Thread
 from .. import messages, tree
 from ..analysis import Analysis
 from ..outputs import Outputs
 
 SAMPLE = Path(__file__).parents[2] / "data" / "demo" / "en.json"
+LANGUAGES = sorted(path.stem for path in SAMPLE.parent.glob("*.json"))
 
 
 def demo(
@@ -36,9 +36,10 @@ def demo(
         analysis = replace(analysis, model="sm")
         hint = "\nThe other commands use a more accurate pipeline: see it with --model trf"
     outputs.check()
-    if lang not in (None, *NAMES):
-        raise ArgthreadError(f"--lang must be {' or '.join(NAMES)}, not {brief(lang)}")
-    sample = SAMPLE.with_stem("ja" if (lang or analysis.nlp.lang) == "ja" else "en")
+    if lang not in (None, *LANGUAGES):
+        raise ArgthreadError(f"--lang must be {' or '.join(LANGUAGES)}, not {brief(lang)}")
+    lang = lang or analysis.nlp.lang
+    sample = SAMPLE.with_stem(str(lang)) if lang in LANGUAGES else SAMPLE
     thread = Thread.from_dict(json.loads(sample.read_text(encoding="utf-8")))
     name = analysis.llm_model or analysis.analyser.name_for(thread)
     threads = list(analysis.analyse([thread]))
