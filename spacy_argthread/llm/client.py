@@ -172,7 +172,7 @@ class Client:
             )
         # A prompt that was cut silently has fewer tokens than words, or just fills a context of a
         # usual size. One that has that size by chance will not in the second, longer try.
-        fills = any(abs(n_read - 2**power) <= 4 for power in range(9, 18))
+        fills = any(abs(n_read - 2**power) <= 4 for power in range(11, 18))
         if fills or _SMALLEST_CUT <= n_read < 0.9 * len(_WORD.findall(text)):
             raise ValueError(
                 f"the server seems to have cut the request to {n_read:,} tokens, so its context "
