@@ -13,6 +13,7 @@ from ..export.added import Cells, with_cells
 from ..export.record import Record, thread_digest
 from ..export.sheet import row_places
 from ..export.view import Place, segmented, units_of
+from ..privacy.ids import veiled
 from ..privacy.pseudonyms import could_stand_for
 from ..thread import Post, Thread
 from .edits import Edit, apply_edits
@@ -35,6 +36,7 @@ class Corrections:
         for rows in self._sheet.threads:
             self._by_id[_head(rows).thread].append(rows)
             self._by_digest[_head(rows).digest].append(rows)
+        self._by_veiled_id = {veiled(id): rows for id, rows in self._by_id.items() if id}
         self._applied: set[Row] = set()
         self._failed: dict[Row, str] = {}
         self._carried: set[Row] = set()
@@ -72,7 +74,11 @@ class Corrections:
 
     def _sheet_threads(self, thread: Thread) -> list[Rows]:
         """By id. The content tells apart threads with one id, and finds a renamed thread."""
-        named = self._by_id.get(thread.id, [])
+        named = (
+            self._by_id.get(thread.id)
+            or self._by_id.get(veiled(thread.id or ""))
+            or self._by_veiled_id.get(thread.id or "", [])
+        )
         if len(named) == 1:
             return named
         alike = self._by_digest.get(thread_digest(segmented(thread)), [])
@@ -85,10 +91,10 @@ class Corrections:
         finder = _Finder(thread, rows)
         cells: dict[tuple[str, int | None], Cells] = {}
         for row in filter(lambda row: row.added, rows.values()):
-            post = finder.posts.get(row.record.post)
             with suppress(ArgthreadError):
-                is_whole = post is not None and row.record.index is None and not post.sentences
-                place = (row.record.post, None) if is_whole else finder.find(row.record)
+                post = finder.post_of(row.record)
+                is_whole = row.record.index is None and not post.sentences
+                place = (post.id, None) if is_whole else finder.find(row.record)
                 if cells.setdefault(place, row.added) is row.added:
                     self._carried.add(row)
         return with_cells(thread, cells)
@@ -134,16 +140,21 @@ class _Finder:
 
     def __init__(self, thread: Thread, rows: Rows) -> None:
         self.rows = rows
-        self.posts = {post.id: post for post in thread.posts}
+        self.posts = {id: post for post in thread.posts for id in (veiled(post.id), post.id)}
         self.units = units_of(thread)
         self.layout: dict[int, tuple[Post, int | None]] = {}
         if thread_digest(thread) == _head(rows).digest:  # so even deleted rows are known
             self.layout = dict(enumerate(row_places(thread), _head(rows).first))
 
-    def find(self, record: Record) -> Place:
-        post = self.posts.get(record.post)
+    def post_of(self, record: Record) -> Post:
+        """Pseudonymizing may have veiled the id, in the sheet or in the input."""
+        post = self.posts.get(record.post) or self.posts.get(veiled(record.post))
         if post is None:
             raise ArgthreadError(f"its post {brief(record.post)} is no longer in the thread")
+        return post
+
+    def find(self, record: Record) -> Place:
+        post = self.post_of(record)
         texts = [post.text[s.start : s.end] for s in post.sentences or ()]
         for is_same in (str.__eq__, _is_respaced, _is_renamed):
             found = [i for i, text in enumerate(texts) if is_same(record.text, text)]

@@ -1,4 +1,4 @@
-"""Finding where a text names a person."""
+"""Finding where a text names a person, or says how to reach one."""
 
 from __future__ import annotations
 
@@ -7,21 +7,30 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-_CJK = "\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f"
-# Japanese has no spaces, so a name may start or end anywhere in it.
-_LETTER = rf"[^\W_{_CJK}]"
-_IS_CJK = re.compile(f"[{_CJK}]")
-_IN_WORD = re.compile(rf"(?<={_LETTER}){_LETTER}")
-_START = re.compile(rf"(?<!{_LETTER})\S|(?!{_LETTER})\S")
-_WORD = re.compile(rf"{_LETTER}+")
-_ADDRESS = re.compile(r"(?<![\w.+%-])[\w.+%-]++@[\w-]++(?:\.[\w-]++)+", re.ASCII)
-_MARK = re.compile(rf"(?<!{_LETTER})(?:[@＠]|u/)|/users?/")
-_HANDLE = re.compile(rf"(?:{_LETTER}|_)(?:[.-]?(?:{_LETTER}|_))*|[{_CJK}]{{1,8}}?(?=さん|様|氏)")
+from .contacts import EMAIL, URL, homes, phones
+from .spelling import CJK, LETTER, plain, spellings
+
+PHONE, ADDRESS = "[phone]", "[address]"
+
+_IS_CJK = re.compile(f"[{CJK}]")
+_IN_WORD = re.compile(rf"(?<={LETTER}){LETTER}")
+_START = re.compile(rf"(?<!{LETTER})\S|(?!{LETTER})\S")
+_WORD = re.compile(rf"{LETTER}+")
+_MARK = re.compile(rf"(?<!{LETTER})(?:@|u/)|/users?/")
+_HANDLE = re.compile(rf"(?:{LETTER}|_)(?:[.-]?(?:{LETTER}|_))*|[{CJK}]{{1,8}}?(?=さん|様|氏)")
+_NOT_PROSE = re.compile(r"(?<!\S)(?=\S*?(?:[@/_]|\w\.\w))\S+")
 _HONORIFICS = ("さん", "さま", "様", "氏", "くん", "ちゃん", "先生", "議員", "殿")
+_TITLES = "Mr|Mrs|Ms|Mx|Miss|Dr|Prof|Cllr|Councillor|Councilmember|Sra?|Mme|Herr|Frau"
+_AFTER_TITLE = re.compile(rf"\b(?:{_TITLES})\.? $")
+_NO_NAME = re.compile(rf"{_TITLES}|Jr|St|The|And|For|Of|Anonymous")
+_IN_SENTENCE = re.compile(r"(?:\w[,;]? |[\w(]-|\()$")
+_AS_SUBJECT = re.compile(r"[,:]|'s\b| (?:is|was|has|said|says|wrote|writes|makes|thinks)\b")
 _MAX_NAME_CHARS = 100
 
 
 class Mention(NamedTuple):
+    """`person` is PHONE or ADDRESS for those."""
+
     start: int
     end: int
     person: str
@@ -34,28 +43,33 @@ class Names:
         self._people: dict[str, dict[str, str]] = defaultdict(dict)  # by folded, then exact form
         self._lengths: dict[str, set[int]] = defaultdict(set)  # by first character
 
-    def add(self, spelling: str, person: str) -> None:
-        if 0 < len(spelling) <= _MAX_NAME_CHARS:
+    def add(self, name: str, person: str) -> None:
+        for spelling in spellings(name) if 0 < len(name) <= _MAX_NAME_CHARS else ():
             self._people[spelling.casefold()].setdefault(spelling, person)
             self._lengths[spelling[0].casefold()].add(len(spelling))
 
     def at(self, text: str, start: int, *, any_case: bool = False) -> Mention | None:
-        """The longest name that starts here and does not end inside a word."""
+        """The longest name that starts here in a `plain` text and does not end inside a word."""
         lengths = self._lengths.get(text[start : start + 1].casefold())
         if lengths is None:
             return None
         for end in sorted((start + n for n in lengths if start + n <= len(text)), reverse=True):
             written = text[start:end]
-            spellings = self._people.get(written.casefold())
-            if not spellings or _IN_WORD.match(text, end):
+            known = self._people.get(written.casefold())
+            if not known or _IN_WORD.match(text, end):
                 continue
-            if written in spellings:
-                return Mention(start, end, spellings[written])
-            for spelling, person in spellings.items():
+            if written in known:
+                return Mention(start, end, known[written])
+            for spelling, person in known.items():
                 # "Will" is not mentioned by "will", but "will" may be by "Will".
                 if any_case or not (written.islower() and _is_plain_word(spelling)):
                     return Mention(start, end, person)
         return None
+
+    def whole(self, text: str) -> str | None:
+        """The person whose name is all of the text."""
+        mention = self.at(plain(text), 0)
+        return mention.person if mention and mention.end == len(text) else None
 
 
 class Directory:
@@ -64,12 +78,18 @@ class Directory:
     def __init__(self) -> None:
         self.everyone = Names()
         self.distinctive = Names()
+        self.parts = Names()
 
     def add(self, name: str, person: str) -> None:
         self.everyone.add(name, person)
         is_short_cjk = len(name) < 3 and _IS_CJK.match(name)
-        if _can_stand_bare(name) and not _is_plain_word(name) and not is_short_cjk:
+        if can_stand_bare(name) and not _is_plain_word(name) and not is_short_cjk:
             self.distinctive.add(name, person)
+        for part in _parts(name):
+            self.parts.add(part, person)
+
+    def add_address(self, address: str) -> None:
+        self.distinctive.add(address, ADDRESS)
 
 
 class Finder:
@@ -79,40 +99,51 @@ class Finder:
         self, directory: Directory, people: Sequence[tuple[str, str]], texts: Iterable[str]
     ) -> None:
         self._directory = directory
-        self._local, self._surnames = Names(), Names()
-        ordinary = {word for text in texts for word in _WORD.findall(text) if word.islower()}
+        self._local, self._surnames, self._doubtful = Names(), Names(), Names()
+        prose = (_NOT_PROSE.sub(" ", EMAIL.sub(" ", plain(text))) for text in texts)
+        ordinary = {word for text in prose for word in _WORD.findall(text) if word.islower()}
         parts: dict[str, set[str]] = defaultdict(set)
         for name, person in people:
-            if _can_stand_bare(name):
+            if can_stand_bare(name):
                 self._local.add(name, person)
             words = re.split(r"[\s,・]+", name)
+            if len(words) > 1:  # as in a handle or a link
+                for joint in ("",) if _IS_CJK.match(name) else ("", "-", ".", "_"):
+                    self._local.add(joint.join(words).lower(), person)
             if _IS_CJK.match(name):
-                self._local.add("".join(words) if len(words) > 1 else "", person)
                 for length in range(1, min(len(name), 4)):
                     self._surnames.add(name[:length], person)
-            for word in words if len(words) > 1 else ():
-                if _can_stand_bare(word) and word.lower() not in ordinary:
-                    parts[word].add(person)
+            for part in _parts(name):
+                parts[part].add(person)
         for part, owners in parts.items():
-            self._local.add(part, owners.pop() if len(owners) == 1 else part)
+            is_sure = can_stand_bare(part) and plain(part).lower() not in ordinary
+            names = self._local if is_sure else self._doubtful
+            names.add(part, owners.pop() if len(owners) == 1 else part)
 
     def find(self, text: str, code: Sequence[range] = ()) -> Iterator[Mention]:
         """Mentions from left to right. In `code`, `@word` counts only if it is someone's name."""
-        addresses = {match.start(): match for match in _ADDRESS.finditer(text)}
+        text = plain(text)
+        contacts = {mention.start: mention for mention in self._contacts(text, code)}
         marked = {match.end() for match in _MARK.finditer(text)}
         done = 0
-        for start in (match.start() for match in _START.finditer(text)):
+        for start in sorted({*contacts, *(match.start() for match in _START.finditer(text))}):
             if start < done:
                 continue
-            if address := addresses.get(start):
-                mention: Mention | None = Mention(start, address.end(), address[0])
-            elif start in marked:
+            if start in marked:
                 mention = self._marked(text, start, any(start in span for span in code))
             else:
                 mention = self._bare(text, start)
-            if mention:
+            if mention := _longest([mention, contacts.get(start)]):
                 done = mention.end
                 yield mention
+
+    def _contacts(self, text: str, code: Sequence[range]) -> Iterator[Mention]:
+        technical = [*code, *(range(*match.span()) for match in URL.finditer(text))]
+        for start, end in phones(text):
+            if text[start] == "+" or not any(start in span for span in technical):
+                yield Mention(start, end, PHONE)
+        yield from (Mention(start, end, ADDRESS) for start, end in homes(text))
+        yield from (Mention(*match.span(), match[0].casefold()) for match in EMAIL.finditer(text))
 
     def _marked(self, text: str, start: int, in_code: bool) -> Mention | None:
         found = [self._directory.everyone.at(text, start, any_case=True), self._bare(text, start)]
@@ -126,16 +157,44 @@ class Finder:
         surname = self._surnames.at(text, start)
         if surname and text.startswith(_HONORIFICS, surname.end):
             found.append(surname)
+        if text[start].isupper():
+            before = text[max(0, start - 16) : start]
+            word = self._doubtful.at(text, start)
+            if word and (_IN_SENTENCE.search(before) or _AS_SUBJECT.match(text, word.end)):
+                found.append(word)
+            if _AFTER_TITLE.search(before):
+                found += [word, self._directory.parts.at(text, start)]
+                found.append(self._directory.everyone.at(text, start))
         return _longest(found)
+
+
+def can_stand_bare(name: str) -> bool:
+    """Without an @, a number or a very short name is more likely to be something else."""
+    return any(map(str.isalpha, name)) and len(name) >= (2 if _IS_CJK.match(name) else 3)
+
+
+def _parts(name: str) -> list[str]:
+    """`Ida Wren-Vole` has Ida, Wren-Vole, Wren and Vole, and so has `ida.wren-vole@example.org`."""
+    bare = name.partition("@")[0] or name[1:].partition("@")[0]
+    words = [word.strip("\"'.") for word in re.split(r"[\s,・()<>]+", bare)]
+    pieces = re.findall(r"(?:[^\W\d_]|[\u0300-\u036f])+", bare)
+    if len(words) == 1 and len(pieces) < 2 and bare == name:
+        return []
+    if len(words) == 1 and not bare[0].isupper():  # of a handle, only real lengths of names
+        pieces = [piece for piece in pieces if len(piece) > 2]
+    found = [*words * (len(words) > 1), *pieces]
+    if not any(map(str.isupper, bare)):
+        found = [part.title() for part in found]
+    return [
+        part
+        for part in dict.fromkeys(found)
+        if len(part) > 1 and not part.islower() and not _NO_NAME.fullmatch(part)
+        if any(map(str.isalpha, part))
+    ]
 
 
 def _longest(found: Iterable[Mention | None]) -> Mention | None:
     return max(filter(None, found), key=lambda mention: mention.end, default=None)
-
-
-def _can_stand_bare(name: str) -> bool:
-    """Without an @, a number or a very short name is more likely to be something else."""
-    return any(map(str.isalpha, name)) and len(name) >= (2 if _IS_CJK.match(name) else 3)
 
 
 def _is_plain_word(name: str) -> bool:

@@ -232,7 +232,9 @@ def test_with_pseudonyms(sheet, capsys, in_sheet, in_rerun):
     _, thread = Edits(path, in_rerun).apply([newcomer, road()])
     text = "Keep it open, @person_2." if in_rerun else KEEP
     assert labels(thread)[text] == ("claim", "support", CLOSE)
-    assert capsys.readouterr().err == "corrections: 1 of 1 applied\n"
+    assert [
+        line for line in capsys.readouterr().err.splitlines() if "pseudonyms: " not in line
+    ] == ["corrections: 1 of 1 applied"]
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,35 @@ def rewritten(text, *authors):
         ("川獺葦子", "川獺さんの言う川獺は", "person_1さんの言う川獺は"),
         ("otter", "私はotterさんと＠鼬さんに賛成", "私はperson_1さんと＠person_2さんに賛成"),
         ("[deleted]", "[deleted]", None),
+        ("Mara Otter", "mara.otter@example.org is Mara", "person_2 is person_1"),
+        ("Mara Otter", "a.example/mara-otter, by Otter", "a.example/person_1, by person_1"),
+        ("mara.otter@example.org", "Mara and Ms Otter", "person_1 and Ms person_1"),
+        ("Ida Wren-Vole", "Wren, Vole, Wren‑Vole", "person_1, person_1, person_1"),
+        ("Sean O'Finch", "Mr O’Finch", "Mr person_1"),
+        ("Sean O’Finch", "Mr O'Finch, or Finch", "Mr person_1, or person_1"),
+        ("José Núñez", "Jose, Nu\u0301n\u0303ez and NÚÑEZ", "person_1, person_1 and person_1"),
+        ("Al Reed", "Ask Al. Reed is in the reed", "Ask person_1. person_1 is in the reed"),
+        ("x", "josé@example.org, bob@müller.example", "person_2, person_3"),
+        ("x", "o'finch@example.org or 山田＠例え.jp", "person_2 or person_3"),
+        ("x", "連絡はa@example.jpまで", "連絡はperson_2まで"),
+        (
+            "x",
+            "<bo at example.org>, but look at example.org",
+            "<person_2>, but look at example.org",
+        ),
+        (
+            "x",
+            "On 07700 900123, +44 20 7946 0958 or (202) 555-0123.",
+            "On [phone], [phone] or [phone].",
+        ),
+        ("x", "07700900123 / 020 7946 0958", "[phone] / [phone]"),
+        ("x", "０３－５５５５－０１２３まで、090-5555-0123へ", "[phone]まで、[phone]へ"),
+        ("x", "Call 555-0123, 01 99 00 12 34 or 612 345 678", "Call [phone], [phone] or [phone]"),
+        ("x", "From 2019-2024 it cost 600 000 000, or £1,234,567.89; 0.123456789", None),
+        ("x", "See ABC-2025-0001-0002, 42 U.S.C. 7411, a.example/0770090012", None),
+        ("x", "On 01.02.2024 10:30, 2024-05-01 09:00 and 09.00-17.00; 10 20 30 40", None),
+        ("x", "From 72.210.75.53, batting .236(415-96)29", None),
+        ("x", "I live at 1 Invented St, by 3 Mill Lane", "I live at [address], by 3 Mill Lane"),
     ],
 )
 def test_mentions(author, text, expected):
@@ -60,23 +89,19 @@ def test_names_in_meta():
         "tally": {"otter_1": 2},
         "url": "https://example.org/otter_1/3",
         "user_group/name": "Vole Club",
-        "district_name": "North",
-        "author_association": "MEMBER",
         "votes": 3,
     }
     posts = [Post("Reed Vole here. Hazel Newt is right.", author="otter_1", meta=meta)]
     [thread] = pseudonymize([Thread(posts, meta={"name": "Streets", "title": "Ask otter_1"})])
     assert thread.posts[0].text == "person_1 here. person_2 is right."
-    assert thread.meta == {"name": "Streets", "title": "Ask person_1"}
-    assert thread.posts[0].meta == meta | {
+    assert thread.meta == {"title": "Ask person_1"}
+    assert thread.posts[0].meta == {
         "display_name": "person_1",
-        "E-mail": "[removed]",
-        "author_id": "[removed]",
-        "reply_to_user": {"name": "person_2", "avatar_url": "[removed]"},
+        "reply_to_user": {"name": "person_2"},
         "liked_by": ["person_1", "person_3"],
         "tally": {"person_1": 2},
         "user_group/name": "person_4",
-        "url": "https://example.org/person_1/3",
+        "votes": 3,
     }
 
 

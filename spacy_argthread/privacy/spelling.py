@@ -1,0 +1,32 @@
+"""One spelling for the many ways of typing a name or a number."""
+
+from __future__ import annotations
+
+import unicodedata
+
+CJK = "\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f"
+# Japanese has no spaces, so a name may start or end anywhere in it.
+LETTER = rf"[^\W_{CJK}]"
+
+
+class _Plain(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        base, *marks = unicodedata.normalize("NFKD", chr(code))
+        is_accented = base.isalnum() and base < "\u0530" and all(map(unicodedata.combining, marks))
+        return self.setdefault(code, base if is_accented or not marks else chr(code))
+
+
+_PLAIN = _Plain(
+    dict.fromkeys(map(ord, "’‘ʼ´′"), "'") | dict.fromkeys(map(ord, "‐‑‒–−"), "-") | {0xBA: "º"}
+)
+
+
+def plain(text: str) -> str:
+    """Without accents, curly apostrophes, dashes and full-width forms. Offsets stay the same."""
+    return text if text.isascii() else text.translate(_PLAIN)
+
+
+def spellings(name: str) -> set[str]:
+    """What `plain` makes of the name in a text whose accents are composed, or are not."""
+    composed, decomposed = (unicodedata.normalize(form, name) for form in ("NFC", "NFD"))
+    return {plain(composed), plain(decomposed)}
