@@ -13,7 +13,7 @@ from .errors import ArgthreadError, ThreadError, ThreadWarning
 from .thread import Link, Post, Relation, Sentence, Thread
 
 if TYPE_CHECKING:
-    from .doc import attach, make_doc, to_dict, to_thread
+    from .doc import attach, make_doc, to_dict, to_records, to_thread
     from .export import to_networkx
     from .loading import load
     from .notebook import render
@@ -27,6 +27,7 @@ _LAZY = {
     "render": ".notebook",
     "to_dict": ".doc",
     "to_networkx": ".export",
+    "to_records": ".doc",
     "to_thread": ".doc",
 }
 
@@ -47,6 +48,7 @@ __all__ = [
     "render",
     "to_dict",
     "to_networkx",
+    "to_records",
     "to_thread",
 ]
 

@@ -27,6 +27,10 @@ class ThreadError(ArgthreadError):
         return locate(self.reason, source=self.source, thread=self.thread, post=self.post)
 
 
+class ReadOnlyError(ArgthreadError, AttributeError):
+    """A value was assigned to an extension that only shows a Doc's thread."""
+
+
 class ThreadWarning(UserWarning):
     """A thread was kept, but something in it had to be interpreted."""
 

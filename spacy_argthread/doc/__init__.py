@@ -8,6 +8,7 @@ from . import extensions  # noqa: F401
 from .build import make_doc, make_labelled_doc
 from .hooks import attach
 from .record import to_dict, to_thread
+from .rows import to_records
 from .views import PostView, SpanLink, ThreadView
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "make_doc",
     "make_labelled_doc",
     "to_dict",
+    "to_records",
     "to_thread",
 ]
 

@@ -1,15 +1,21 @@
-"""`doc._.thread` and the Span extensions: getters over the Doc's record."""
+"""The Doc and Span extensions, which all read the Doc's thread."""
 
 from __future__ import annotations
 
+import json
 from bisect import bisect_right
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from ..errors import ReadOnlyError
 from ..thread import Sentence
 from . import record
+from .arguments import ARGUMENTS
+from .build import adopt_thread
+from .stored import as_doc_text, encode
 from .views import PostView, SpanLink, ThreadView, sentence_span
 
 
@@ -53,12 +59,41 @@ def _link(span: Span) -> SpanLink | None:
         return None
     target = record.require(span.doc).target(sentence)
     assert target is not None
-    return SpanLink(sentence_span(span.doc, target), sentence.link.label, sentence.link.score)
+    link = sentence.link
+    return SpanLink(sentence_span(span.doc, target), link.label, link.score, link.neutral)
 
 
-Doc.set_extension("thread", getter=_thread, force=True)
-Span.set_extension("post", getter=_post, force=True)
-Span.set_extension("link", getter=_link, force=True)
+def _get_result(doc: Doc) -> dict[str, Any] | None:
+    """As `to_dict`, but with no lone surrogate, on which `Doc.to_json` would fail."""
+    stored = record.find(doc)
+    if stored is None:
+        return None
+    text = encode(stored.thread.to_dict(), stored.thread, ensure_ascii=False)
+    return json.loads(as_doc_text(text))
+
+
+def _set_result(doc: Doc, data: dict[str, Any] | None) -> None:
+    if data is not None:
+        adopt_thread(doc, data)
+    elif doc.user_data.pop(record.KEY, None) is not None:
+        doc.spans.pop(ARGUMENTS, None)
+
+
+def _refuse(name: str, target: Doc | Span, value: Any) -> None:
+    raise ReadOnlyError(
+        f"the extension {name!r} is read-only. To change labels, edit the dict that "
+        "doc._.argthread gives, and assign it back"
+    )
+
+
+def _read_only(cls: type[Doc] | type[Span], name: str, getter: Callable[[Any], Any]) -> None:
+    cls.set_extension(name, getter=getter, setter=partial(_refuse, name), force=True)
+
+
+Doc.set_extension("argthread", getter=_get_result, setter=_set_result, force=True)
+_read_only(Doc, "thread", _thread)
+_read_only(Span, "post", _post)
+_read_only(Span, "link", _link)
 for _name, _attribute in {
     "role": "role",
     "role_score": "score",
@@ -66,4 +101,4 @@ for _name, _attribute in {
     "is_quote": "quote",
     "is_code": "code",
 }.items():
-    Span.set_extension(_name, getter=partial(_field, _attribute), force=True)
+    _read_only(Span, _name, partial(_field, _attribute))

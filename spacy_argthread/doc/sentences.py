@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -13,32 +12,34 @@ from ..errors import ArgthreadError
 from ..lang import sentences_of
 from ..thread import Post, Sentence, Thread
 from . import record
+from .collector import paused_collection
 
 
+@paused_collection()
 def set_sentences(doc: Doc, *, label_quotes: bool) -> None:
     """Split the posts that came with no sentences, and set the tokens' sentence starts.
 
     A Doc with no thread becomes a thread of one post. With `label_quotes`, quotes and code take
     the role none.
     """
-    if record.find(doc) is None:
-        record.store(doc, Thread([Post(doc.text)]))
-    stored = record.require(doc)
-    offsets, spaces = doc.to_array(["IDX", "IS_SPACE"]).astype(np.int64).reshape(-1, 2).T
-    token_starts = set(offsets.tolist())
+    stored = record.find(doc) or record.Stored(Thread([Post(doc.text)]), doc)
+    token_starts = set(doc.to_array("IDX").tolist())
     for post, offset in zip(stored.thread.posts, stored.post_starts, strict=True):
         found = _sentences(post, offset, token_starts)
         for sentence in found:
             if label_quotes and (sentence.quote or sentence.code):
                 sentence.role, sentence.link, sentence.no_link = "none", None, True
         post.sentences = found
-    record.save_sentences(doc, stored)
+    mark_starts(doc, record.store(doc, stored.thread))
+
+
+def mark_starts(doc: Doc, stored: record.Stored) -> None:
+    """Set the tokens' sentence starts from the thread's sentences."""
     if not len(doc):
         return
-
+    offsets, spaces = doc.to_array(["IDX", "IS_SPACE"]).astype(np.int64).T
     # A word starts a sentence if a bound lies between it and the word before. So white space
     # trails its sentence, and text outside the given sentences stands apart from them.
-    stored = record.require(doc)
     bounds = np.sort(np.concatenate([stored.post_starts, *stored.bounds]))
     words = np.flatnonzero(spaces == 0)
     stretch = np.searchsorted(bounds, offsets[words], side="right")
@@ -63,7 +64,7 @@ def adopt_sentences(doc: Doc, *, keep: bool = False) -> record.Stored:
     if stored and all(post.sentences is not None for post in stored.thread.posts):
         return stored
     thread = stored.thread if stored else Thread([Post(doc.text)])
-    stored = record.Stored(replace(thread, posts=[replace(post) for post in thread.posts]), {})
+    stored = record.Stored(thread.map_sentences(lambda sentence: sentence), doc)
     has_sentences = doc.has_annotation("SENT_START")
     starts = [sentence.start_char for sentence in doc.sents] if has_sentences else []
     token_starts = set(doc.to_array("IDX").tolist())

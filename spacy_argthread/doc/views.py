@@ -14,11 +14,12 @@ from . import record
 
 @dataclass(frozen=True)
 class SpanLink:
-    """A sentence's link: `label` is "support" or "attack", and `score` its probability."""
+    """A sentence's link, with the `label`, `score` and `neutral` of the thread's `Link`."""
 
     target: Span
     label: str | None
     score: float | None
+    neutral: bool = False
 
 
 @dataclass(frozen=True, repr=False)

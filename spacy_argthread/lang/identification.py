@@ -15,7 +15,7 @@ from typing import Any, cast
 
 from ..thread import Thread
 from .base import EMOJI
-from .blocks import find_blocks
+from .blocks import Kind, find_blocks
 from .names import NAMES
 from .registry import DEFAULT, LANGUAGES
 
@@ -68,6 +68,8 @@ def choose_language(thread: Thread, among: Collection[str]) -> str | None:
 def closest_language(text: str, among: Collection[str]) -> str:
     """The likeliest of these languages, however short the text. Doubt favours the default one."""
     prose = _prose(text)
+    if len(prose.encode()) < _SHORT_BYTES:
+        prose = _prose(text, ("prose", "quote"))
     if (code := _evident(prose)) in among:
         return cast(str, code)
     if (code or not prose) and DEFAULT in among:
@@ -100,10 +102,10 @@ def _samples(source: Thread | str) -> list[tuple[str, float]]:
     return samples
 
 
-def _prose(text: str) -> str:
-    """The author's first words in lower case, without quotes, code, addresses or signs."""
+def _prose(text: str, kinds: tuple[Kind, ...] = ("prose",)) -> str:
+    """The first words of these kinds of block, in lower case and without addresses or signs."""
     text = text[:_READ_CHARS]
-    own = " ".join(text[start:end] for start, end, kind in find_blocks(text) if kind == "prose")
+    own = " ".join(text[start:end] for start, end, kind in find_blocks(text) if kind in kinds)
     own = _NOT_PROSE.sub(" ", own[: 3 * _PROSE_CHARS])[:_PROSE_CHARS]
     return _SIGNS.sub(" ", own.lower()).strip()
 

@@ -1,19 +1,8 @@
 """Threads as plain data. Nothing in this package imports spaCy or torch."""
 
-from .codec import as_thread
-from .schema import (
-    FORMAT_VERSION,
-    LINK_LABELS,
-    MAX_POST_CHARS,
-    MAX_THREAD_CHARS,
-    MAX_THREAD_POSTS,
-    ROLES,
-    Link,
-    Post,
-    Relation,
-    Sentence,
-    Thread,
-)
+from .post import LINK_LABELS, MAX_POST_CHARS, ROLES, Link, Post, Relation, Sentence
+from .schema import FORMAT_VERSION, Thread, as_thread
+from .validate import MAX_THREAD_CHARS, MAX_THREAD_POSTS
 
 __all__ = [
     "FORMAT_VERSION",

@@ -1,37 +1,22 @@
-"""Between the classes and the JSON values of the thread format."""
+"""Between posts and the JSON values of the thread format."""
 
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping
 from datetime import date, time
 from typing import Any
 
 from ..errors import ThreadError, brief
-from .schema import FORMAT_VERSION, Link, Post, Relation, Sentence, Thread
-from .validate import as_id, check_post_count, describe
+from .post import Link, Post, Relation, Sentence
+from .validate import check_post_count
+from .values import as_id, describe
 
-
-def as_thread(value: Any) -> Thread:
-    """Accept what `nlp(...)` does: a Thread, a thread dict, a list of posts, or a post's text."""
-    if isinstance(value, Thread):
-        return value
-    if isinstance(value, str):
-        return Thread([Post(value)])
-    if isinstance(value, Post) or (
-        isinstance(value, Mapping) and "posts" not in value and "text" in value
-    ):
-        raise ThreadError(
-            "got a single post where a thread was expected. Call nlp(posts) for one thread and "
-            "nlp.pipe([posts, more_posts]) for several"
-        )
-    if isinstance(value, list | tuple):
-        return decode_thread({"posts": value})
-    if isinstance(value, Mapping):
-        return decode_thread(value)
-    raise ThreadError(
-        f"expected a Thread, a thread dict, a list of posts or a string, not {type(value).__name__}"
-    )
+_PARENT_KEY = re.compile(
+    r"(?:parent|(?:in)?(?:repl(?:y|ies|ied|ying)|respon(?:se|ds)|answers?)to)"
+    r"(?:post|comment|message|status)?(?:id|number|ur[il])?"
+)
 
 
 def dumps(value: Any, *, ensure_ascii: bool = False) -> str:
@@ -47,35 +32,24 @@ def _plain(value: Any) -> Any:
     raise ThreadError(f"meta must hold JSON values, not {type(value).__name__}")
 
 
-def decode_thread(data: Any, *, source: str | None = None, default_id: str | None = None) -> Thread:
-    thread_id = default_id
-    try:
-        rest = _fields(data, "a thread")
-        thread_id = as_id(rest.pop("id", None), "id") or default_id
-        version = rest.pop("version", FORMAT_VERSION)
-        if version != FORMAT_VERSION:
-            raise ThreadError(
-                f"has format version {brief(version)}, and this release of spacy-argthread reads "
-                f"version {FORMAT_VERSION}"
-            )
-        if "posts" not in rest:
-            raise ThreadError('has no "posts"')
-        posts = _items(rest.pop("posts"), "posts")
-        check_post_count(len(posts))
-        return Thread(
-            [_decode_post(post, number) for number, post in enumerate(posts, 1)],
-            id=thread_id,
-            meta=_pop_meta(rest),
-            model=rest.pop("model") if isinstance(rest.get("model"), dict) else None,
-            extra=rest,
-            source=source,
-        )
-    except ThreadError as error:
-        error.source, error.thread = source, thread_id
-        raise
+def decode_posts(data: Any) -> list[Post]:
+    posts = _items(data, "posts")
+    check_post_count(len(posts))
+    return [_decode_post(post, number) for number, post in enumerate(posts, 1)]
 
 
-def _fields(data: Any, what: str) -> dict[str, Any]:
+def misnamed_parent(data: list[Any], posts: list[Post]) -> tuple[Post, str] | None:
+    """The first post that has no "parent" but a key such as "reply_to", and that key."""
+    for given, post in zip(data, posts, strict=True):
+        if post.extra and isinstance(given, Mapping) and "parent" not in given:
+            for key, value in post.extra.items():
+                is_alike = _PARENT_KEY.fullmatch(re.sub("[^a-z]", "", str(key).lower()))
+                if is_alike and value is not None and str(value) not in ("", "nan", "<NA>"):
+                    return post, key
+    return None
+
+
+def fields_of(data: Any, what: str) -> dict[str, Any]:
     if not isinstance(data, Mapping):
         raise ThreadError(f"{what} must be an object, not {describe(data)}")
     return dict(data)
@@ -87,7 +61,7 @@ def _items(data: Any, what: str) -> list[Any]:
     return list(data)
 
 
-def _pop_meta(rest: dict[str, Any]) -> Any:
+def pop_meta(rest: dict[str, Any]) -> Any:
     meta = rest.pop("meta", None)
     return {} if meta is None else meta
 
@@ -97,7 +71,7 @@ def _decode_post(data: Any, number: int) -> Post:
         return data
     post_id = None
     try:
-        rest = _fields(data, "a post")
+        rest = fields_of(data, "a post")
         post_id = as_id(rest.pop("id", None), "id")
         if "text" not in rest:
             raise ThreadError(f'has no "text" (its other keys: {brief(list(rest))})')
@@ -108,7 +82,7 @@ def _decode_post(data: Any, number: int) -> Post:
             parent=rest.pop("parent", None),
             author=rest.pop("author", None),
             time=rest.pop("time", None),
-            meta=_pop_meta(rest),
+            meta=pop_meta(rest),
             sentences=None
             if given is None
             else [decode_sentence(s) for s in _items(given, "sentences")],
@@ -120,7 +94,7 @@ def _decode_post(data: Any, number: int) -> Post:
 
 
 def decode_sentence(data: Any) -> Sentence:
-    rest = _fields(data, "a sentence")
+    rest = fields_of(data, "a sentence")
     no_link = "link" in rest and rest["link"] is None
     return Sentence(
         rest.pop("start", None),
@@ -139,32 +113,21 @@ def decode_sentence(data: Any) -> Sentence:
 def _decode_link(data: Any) -> Link | None:
     if data is None:
         return None
-    rest = _fields(data, "a link")
+    rest = fields_of(data, "a link")
     post = as_id(rest.pop("post", None), "a link's post") or ""
     number, label, score = (rest.pop(key, None) for key in ("sentence", "label", "score"))
-    neutral = label is None and rest.get("neutral") is True and rest.pop("neutral")
+    neutral = rest.pop("neutral") if isinstance(rest.get("neutral"), bool) else False
     return Link(post, number, label, score, rest, neutral)
 
 
 def _decode_relation(data: Any) -> Relation | None:
     if data is None:
         return None
-    rest = _fields(data, "a relation")
+    rest = fields_of(data, "a relation")
     return Relation(rest.pop("label", None), rest.pop("sense", None), rest.pop("score", None), rest)
 
 
-def encode_thread(thread: Thread) -> dict[str, Any]:
-    return {
-        "version": FORMAT_VERSION,
-        "id": thread.id,
-        "meta": thread.meta,
-        **thread.extra,
-        **_present(model=thread.model),
-        "posts": [_encode_post(post) for post in thread.posts],
-    }
-
-
-def _encode_post(post: Post) -> dict[str, Any]:
+def encode_post(post: Post) -> dict[str, Any]:
     data = {
         "id": post.id,
         "parent": post.parent,
@@ -180,7 +143,6 @@ def _encode_post(post: Post) -> dict[str, Any]:
 
 
 def encode_sentence(sentence: Sentence) -> dict[str, Any]:
-    """Spelt out, since each component of a pipeline calls it for each sentence."""
     data: dict[str, Any] = {"start": sentence.start, "end": sentence.end}
     if sentence.role is not None:
         data["role"] = sentence.role

@@ -1,94 +1,21 @@
-"""The classes of the thread format. docs/thread-format.md describes each field."""
+"""A thread. docs/thread-format.md describes each field."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
+from ..errors import ThreadError, ThreadWarning, brief, locate
+from . import codec, tree
+from .post import LINK_LABELS, ROLES, Link, Post, Relation, Sentence  # noqa: F401  (for pickles)
+from .validate import checked_posts
+from .values import as_id, check_object
+
 FORMAT_VERSION = 1
-ROLES = ("claim", "premise", "none")
-LINK_LABELS = ("support", "attack")
-MAX_POST_CHARS = 200_000
-MAX_THREAD_POSTS = 50_000
-MAX_THREAD_CHARS = 10_000_000
 _CORRECTION_MARKS = ("corrected", "link_corrected")
-
-
-@dataclass(frozen=True, slots=True)
-class Link:
-    """Points to sentence number `sentence` of the post whose id is `post`.
-
-    With no `label`, it has no side that is known. `neutral` says that it is known to have none.
-    """
-
-    post: str
-    sentence: int
-    label: str | None = None
-    score: float | None = None
-    extra: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
-    neutral: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Relation:
-    """The discourse relation between a sentence and the one before it in the post."""
-
-    label: str
-    sense: str | None = None
-    score: float | None = None
-    extra: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
-
-
-@dataclass(slots=True)
-class Sentence:
-    """`post.text[start:end]` and its labels. A `role` of None means that it has no label.
-
-    `no_link` tells a sentence known to have no link (`"link": null`) from one whose link was
-    never labelled (no such key).
-    """
-
-    start: int
-    end: int
-    _: KW_ONLY
-    role: str | None = None
-    score: float | None = None
-    link: Link | None = None
-    no_link: bool = False
-    relation: Relation | None = None
-    quote: bool = False
-    code: bool = False
-    extra: dict[str, Any] = field(default_factory=dict, repr=False)
-
-
-@dataclass(slots=True)
-class Post:
-    """One post. `extra` keeps the keys that the format does not define."""
-
-    text: str
-    _: KW_ONLY
-    id: str = ""
-    parent: str | None = None
-    author: str | None = None
-    time: str | float | None = None
-    meta: dict[str, Any] = field(default_factory=dict)
-    sentences: list[Sentence] | None = None
-    extra: dict[str, Any] = field(default_factory=dict, repr=False)
-
-    def __post_init__(self) -> None:
-        from .validate import check_post
-
-        check_post(self)
-
-    @property
-    def is_skipped(self) -> bool:
-        """Deleted posts, notices and placeholders keep their place but are not analysed."""
-        return any(self.meta.get(key) is True for key in ("deleted", "notice", "placeholder"))
-
-    @property
-    def is_labelled(self) -> bool:
-        """Does any of the author's own sentences have a role or a link?"""
-        return any((s.role or s.link) and not (s.quote or s.code) for s in self.sentences or ())
 
 
 @dataclass(slots=True)
@@ -112,29 +39,68 @@ class Thread:
     source: str | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        from .validate import check_thread
+        self.check()
 
-        check_thread(self)
+    def check(self) -> None:
+        """Validate what holds between the posts, as building the thread did."""
+        try:
+            self.id = as_id(self.id, "id")
+            check_object(self.meta, "meta")
+            check_object(self.model or {}, "model")
+            self.posts = checked_posts(self.posts, source=self.source, thread=self.id)
+        except ThreadError as error:
+            error.source = self.source
+            error.thread = self.id if isinstance(self.id, str) else None
+            raise
 
     @classmethod
     def from_dict(
         cls, data: Any, *, source: str | None = None, default_id: str | None = None
     ) -> Thread:
         """Read one object of the thread format."""
-        from .codec import decode_thread
-
-        return decode_thread(data, source=source, default_id=default_id)
+        thread_id = default_id
+        try:
+            rest = codec.fields_of(data, "a thread")
+            thread_id = as_id(rest.pop("id", None), "id") or default_id
+            _check_version(rest.pop("version", FORMAT_VERSION))
+            if "posts" not in rest:
+                raise ThreadError('has no "posts"')
+            given = rest.pop("posts")
+            thread = Thread(
+                codec.decode_posts(given),
+                id=thread_id,
+                meta=codec.pop_meta(rest),
+                model=rest.pop("model") if isinstance(rest.get("model"), dict) else None,
+                extra=rest,
+                source=source,
+            )
+        except ThreadError as error:
+            error.source, error.thread = source, thread_id
+            raise
+        if misnamed := codec.misnamed_parent(given, thread.posts):
+            post, key = misnamed
+            message = (
+                f'has {brief(key)} but no "parent", so it is read as a top-level post. If that key '
+                'names the post that it answers, rename it to "parent"'
+            )
+            located = locate(message, source=source, thread=thread_id, post=post.id)
+            warnings.warn(located, ThreadWarning, stacklevel=2)
+        return thread
 
     def to_dict(self) -> dict[str, Any]:
         """Write the thread format."""
-        from .codec import encode_thread
-
-        return encode_thread(self)
+        return {
+            "version": FORMAT_VERSION,
+            "id": self.id,
+            "meta": self.meta,
+            **self.extra,
+            **({} if self.model is None else {"model": self.model}),
+            "posts": [codec.encode_post(post) for post in self.posts],
+        }
 
     def parents(self) -> list[int]:
         """For each post, the position of its parent in `posts`, or -1."""
-        position = {post.id: i for i, post in enumerate(self.posts)}
-        return [-1 if post.parent is None else position[post.parent] for post in self.posts]
+        return tree.parents(self.posts)
 
     def without_weak_links(self, min_score: float) -> Thread:
         """A copy without the links whose probability is below `min_score`."""
@@ -143,7 +109,7 @@ class Thread:
             weak = s.link and s.link.score is not None and s.link.score < min_score
             return replace(s, link=None, no_link=True) if weak else s
 
-        return self._with_sentences(kept)
+        return self.map_sentences(kept)
 
     def without_labels(self) -> Thread:
         """A copy that keeps the given sentence bounds and drops roles, links and relations."""
@@ -152,13 +118,45 @@ class Thread:
             extra = {key: value for key, value in s.extra.items() if key not in _CORRECTION_MARKS}
             return Sentence(s.start, s.end, quote=s.quote, code=s.code, extra=extra)
 
-        copy = self._with_sentences(bare)
-        copy.model = None
-        return copy
+        unlabelled = self.map_sentences(bare)
+        unlabelled.model = None
+        return unlabelled
 
-    def _with_sentences(self, change: Callable[[Sentence], Sentence]) -> Thread:
-        posts = [
-            replace(post, sentences=post.sentences and [change(s) for s in post.sentences])
+    def map_sentences(self, change: Callable[[Sentence], Sentence]) -> Thread:
+        """A copy with new posts, and `change` of each sentence. It is not validated again."""
+        changed = copy(self)
+        changed.posts = [
+            post.with_sentences(None if post.sentences is None else [*map(change, post.sentences)])
             for post in self.posts
         ]
-        return replace(self, posts=posts)
+        return changed
+
+
+def as_thread(value: Any) -> Thread:
+    """Accept what `nlp(...)` does: a Thread, a thread dict, a list of posts, or a post's text."""
+    if isinstance(value, Thread):
+        return value
+    if isinstance(value, str):
+        return Thread([Post(value)])
+    if isinstance(value, Post) or (
+        isinstance(value, Mapping) and "posts" not in value and "text" in value
+    ):
+        raise ThreadError(
+            "got a single post where a thread was expected. Call nlp(posts) for one thread and "
+            "nlp.pipe([posts, more_posts]) for several"
+        )
+    if isinstance(value, list | tuple):
+        return Thread.from_dict({"posts": value})
+    if isinstance(value, Mapping):
+        return Thread.from_dict(value)
+    raise ThreadError(
+        f"expected a Thread, a thread dict, a list of posts or a string, not {type(value).__name__}"
+    )
+
+
+def _check_version(version: Any) -> None:
+    if version != FORMAT_VERSION:
+        raise ThreadError(
+            f"has format version {brief(version)}, and this release of spacy-argthread reads "
+            f"version {FORMAT_VERSION}"
+        )

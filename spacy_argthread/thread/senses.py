@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..errors import ThreadError, brief
-from .schema import Relation
+from .post import Relation
 
 RELATION_LABELS = ("comparison", "contingency", "expansion", "temporal")
 

@@ -5,8 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import Protocol
 
-from .schema import Thread
+from .post import Post
+
+
+class HasPosts(Protocol):
+    posts: list[Post]
+
+
+def parents(posts: Sequence[Post]) -> list[int]:
+    """For each post, the position of its parent, or -1."""
+    position = {post.id: i for i, post in enumerate(posts)}
+    return [-1 if post.parent is None else position[post.parent] for post in posts]
 
 
 def children(parents: Sequence[int]) -> list[list[int]]:
@@ -32,15 +43,24 @@ def walk(parents: Sequence[int]) -> list[tuple[int, int]]:
 
 def depths(parents: Sequence[int]) -> list[int]:
     """The depth of each post; top-level posts have 0."""
-    return [depth for _, depth in sorted(walk(parents))]
+    found = [-1] * len(parents)
+    for post in range(len(parents)):
+        unknown = []
+        while post >= 0 and found[post] < 0:
+            found[post] = 0  # so that even a cycle ends
+            unknown.append(post)
+            post = parents[post]
+        for depth, below in enumerate(reversed(unknown), found[post] + 1 if post >= 0 else 0):
+            found[below] = depth
+    return found
 
 
-def level_order(thread: Thread) -> list[int]:
+def level_order(thread: HasPosts) -> list[int]:
     """Post positions by depth, then time. Posts with no usable time follow, in the order given."""
-    depth = depths(thread.parents())
+    depth = depths(parents(thread.posts))
     times = [timestamp(post.time) for post in thread.posts]
-    keys = [(d, math.inf if t is None else t) for d, t in zip(depth, times, strict=True)]
-    return sorted(range(len(keys)), key=keys.__getitem__)
+    keys = [math.inf if time is None else time for time in times]
+    return sorted(sorted(range(len(keys)), key=keys.__getitem__), key=depth.__getitem__)
 
 
 def timestamp(time: str | float | None) -> float | None:

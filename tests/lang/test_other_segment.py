@@ -72,4 +72,5 @@ def test_a_text_is_split_by_the_rules_of_its_own_language(lang, marked):
 
 def test_one_languages_rules_do_not_reach_another():
     check("We should meet on the 3. |Mai said that she would come with her ex. |Good.")
+    check("> I read about it in books, films, etc. |My teacher said that it was so.\n|ur wierd")
     check("Kom op 3. |Mai", "nl")

@@ -3,7 +3,7 @@ from datetime import datetime
 
 import pytest
 
-from spacy_argthread import Post, Thread, ThreadError, ThreadWarning
+from spacy_argthread import Link, Post, Sentence, Thread, ThreadError, ThreadWarning
 from spacy_argthread.thread import as_thread, tree
 
 
@@ -99,3 +99,51 @@ def test_what_counts_as_a_thread():
     assert [as_thread(form) for form in forms] == [Thread([Post("Hi.")])] * 4
     with pytest.raises(ThreadError, match="not int"):
         as_thread(3)
+
+
+def linked(**link):
+    sentences = [{"start": 0, "end": 1}, {"start": 2, "end": 3, "link": link}]
+    link |= {"post": "1", "sentence": 0}
+    return Thread.from_dict({"posts": [{"text": "a b", "sentences": sentences}]})
+
+
+@pytest.mark.parametrize(
+    ("given", "neutral", "written"),
+    [
+        ({"neutral": True}, True, {"label": None, "neutral": True}),
+        ({}, False, {"label": None}),
+        ({"label": "attack", "neutral": False}, False, {"label": "attack"}),
+        ({"label": "attack", "neutral": 0.2}, False, {"label": "attack", "neutral": 0.2}),
+    ],
+)
+def test_a_link_that_takes_no_side(given, neutral, written):
+    thread = linked(**given)
+    assert thread.posts[0].sentences[1].link.neutral is neutral
+    link = thread.to_dict()["posts"][0]["sentences"][1]["link"]
+    assert link == {"post": "1", "sentence": 0, **written}
+
+
+def test_a_neutral_link_has_no_label():
+    with pytest.raises(ThreadError, match="takes no side, but its label is support"):
+        linked(label="support", neutral=True)
+    with pytest.raises(ThreadError, match="neutral must be true or false"):
+        Post("a", sentences=[Sentence(0, 1, link=Link("1", 0, neutral="no"))])
+
+
+@pytest.mark.parametrize("key", ["parent_id", "reply_to", "parentId", "In-Reply-To", "Parent"])
+@pytest.mark.filterwarnings("error")
+def test_a_parent_under_another_name_is_not_ignored_in_silence(key):
+    posts = [{"id": 0, "text": "a", key: None}, {"id": 1, "text": "b", key: 0}]
+    with pytest.warns(ThreadWarning, match=f"post '1': has '{key}' but no \"parent\"") as caught:
+        thread = Thread.from_dict({"posts": posts})
+    assert len(caught) == 1 and thread.posts[1].extra == {key: 0}
+    assert Thread.from_dict(thread.to_dict()) == thread  # no second warning
+
+
+@pytest.mark.filterwarnings("error")
+def test_other_keys_are_no_parents():
+    posts = [
+        {"text": "a", "parent_id": float("nan"), "parental_leave": 1, "reply_count": 2},
+        {"text": "b", "parent": 1, "reply_to": "ann"},
+    ]
+    assert Thread.from_dict({"posts": posts}).parents() == [-1, 0]
