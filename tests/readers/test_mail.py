@@ -2,8 +2,11 @@ from email.message import EmailMessage
 
 import pytest
 
-from spacy_argthread.readers.platforms.mail_text import clean_body, unflow
+from spacy_argthread.readers.platforms.mail.body import clean_body
+from spacy_argthread.readers.platforms.mail.earlier import Context, Earlier
+from spacy_argthread.readers.platforms.mail.mime import unflow
 
+JIS = "Content-Type: text/plain; charset=ISO-2022-JP\n"
 SEPARATOR = b"From a@example.org Wed May  1 09:00:00 2024\n"
 
 
@@ -67,7 +70,12 @@ def test_mime(write, load, charset, transfer):
         ("", "道路の閉鎖に賛成です。".encode("iso2022_jp"), "道路の閉鎖に賛成です。"),
         ("Content-Type: text/plain; charset=iso-8859-1\n", b"It\x92s fine", "It’s fine"),
         ("Content-Type: text/plain; charset=unknown-8bit\n", "Café".encode(), "Café"),
-        ("Content-Type: text/html\n", b"<p>No.</p><blockquote>Close it.</blockquote>", "No."),
+        (JIS, b"\x1b$B5DBj-!-j|b\x1b(B", "議題①㈱髙"),
+        (
+            "Content-Type: text/html\n",
+            b"<p>No.</p><blockquote>Shut.</blockquote>",
+            "No.\n\n> Shut.",
+        ),
     ],
 )
 def test_charsets_and_html(write, load, headers, body, text):
@@ -100,6 +108,15 @@ def test_charsets_and_html(write, load, headers, body, text):
             "The report says:\n\n> Close it.\n\nI agree.",
             "The report says:\n\n> Close it.\n\nI agree.",
         ),
+        (
+            "Below.\n\nDe : a\nEnvoyé : lundi\n\nClose it.\n[BT] No.\n\nThanks\n",
+            "Below.\n\n> Close it.\n[BT] No.",
+        ),
+        ("No.\n\nOn Monday, May 1, 2024, 9:00 AM, a <a@example.org> wrote:\n\nClose it.", "No."),
+        (
+            "On 1 May 2024, Ada wrote:\n\nI cut the quote.",
+            "On 1 May 2024, Ada wrote:\n\nI cut the quote.",
+        ),
         ("> Only a quote.\n", "> Only a quote."),
         (
             "The road beside the school should be closed to cars on weekdays from\n"
@@ -114,8 +131,8 @@ def test_charsets_and_html(write, load, headers, body, text):
         ),
     ],
 )
-def test_bodies(body, text):
-    assert clean_body(body) == text
+def test_a_reply_to_an_absent_message(body, text):
+    assert clean_body(body, Context(Earlier(), "Bo Tarn", "gone")) == text
 
 
 def test_flowed_text():
@@ -124,3 +141,48 @@ def test_flowed_text():
         == "> Close it.\nNo, never.\n-- \nme"
     )
     assert unflow("閉鎖 \nする", True) == "閉鎖する"
+
+
+def test_windows_characters_in_a_subject(write, load):
+    mail = message("a", "=?ISO-2022-JP?B?GyRCNURCai0hGyhC?= =?ISO-2022-JP?B?GyRCLWobKEI=?=")
+    assert load(write("a.mbox", mail)).texts == ["議題①㈱\n\nYes."]
+
+
+def test_a_blank_plain_part_gives_way_to_html(write, load):
+    mail = EmailMessage()
+    mail["From"] = "a@example.org"
+    mail.set_content("\xa0\n", cte="base64")
+    mail.add_alternative("<p>Use tin.</p>", subtype="html")
+    assert load(write("a.eml", mail.as_bytes())).texts == ["Use tin."]
+
+
+@pytest.mark.parametrize(
+    ("references", "tree"),
+    [
+        ({"a": "", "b": "a", "d": "a b c"}, {"a": None, "b": "a", "c": "b", "d": "c"}),
+        ({"a": "", "e": "a b c d"}, {"a": None, "d": "a", "e": "d"}),
+        ({"c": "a b", "x": "a"}, {"a": None, "b": "a", "c": "b", "x": "a"}),
+        ({"b": "a", "c": "b a"}, {"a": None, "b": "a", "c": "a"}),
+    ],
+)
+def test_an_absent_message_hangs_where_references_say(write, load, references, tree):
+    mail = b"".join(
+        message(id, headers=f"References: {' '.join(f'<{x}>' for x in above.split())}\n")
+        for id, above in references.items()
+    )
+    result = load(write("a.mbox", mail))
+    assert (dict(result.tree), result.receipt.posts) == (tree, len(references))
+
+
+@pytest.mark.parametrize(("days", "n_threads"), [(["1 Dec"], 2), (["1 Sep", "1 Dec"], 1)])
+def test_a_subject_does_not_wake_a_thread_that_is_long_over(write, load, days, n_threads):
+    replies = [message(day, "Re: Road", f"In-Reply-To: <gone {day}>\n", day=day) for day in days]
+    assert len(load(write("a.mbox", message("a") + b"".join(replies))).threads) == n_threads
+
+
+def test_a_message_past_the_limit_costs_only_itself(write, load, monkeypatch):
+    for module in ("io.sources", "readers.platforms.mail"):
+        monkeypatch.setattr(f"spacy_argthread.{module}.MAX_RECORD_CHARS", 1000)
+    mail = message("a") + message("b", body=b"word\n" * 300) + message("c")
+    result = load(write("a.mbox", mail))
+    assert (list(result.by_id), len(result.errors)) == (["a", "c"], 1)
