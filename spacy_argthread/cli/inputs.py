@@ -53,8 +53,8 @@ class Inputs:
         _option(
             "--column",
             metavar="FIELD=NAME",
-            help="The column that holds text, id, parent, thread, author, time or title, as in "
-            "text=Comment. May be repeated.",
+            help="The column that holds text, id, parent, thread, author, time, title or replies, "
+            "as in text=Comment. May be repeated.",
         ),
     ] = None
     date_order: Annotated[
@@ -110,7 +110,7 @@ class Inputs:
                 stream.write(json.dumps(data, ensure_ascii=False, indent=2) + "\n")
         if self._nothing_usable():
             if not receipt.refused:
-                messages.error(f"found no file in a known format in {', '.join(self.paths or ())}")
+                messages.error(f"found no posts in {', '.join(self.paths or ['stdin'])}")
             raise typer.Exit(messages.EXIT_UNUSABLE)
         if receipt.refused:
             raise typer.Exit(messages.EXIT_REFUSED)
@@ -128,8 +128,7 @@ class Inputs:
 
     def _nothing_usable(self) -> bool:
         receipt = self.reading.receipt
-        failed = bool(receipt.refused) or not receipt.files
-        return failed and not receipt.threads
+        return not receipt.posts and (bool(receipt.refused) or not receipt.excluded)
 
     @cached_property
     def reading(self) -> Reading:
@@ -147,6 +146,7 @@ class Inputs:
             exclude=self.exclude,
             date_order=self.date_order,
             on_error=messages.error,
+            allow_empty=False,
         )
 
 

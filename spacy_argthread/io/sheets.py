@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ArgthreadError, ThreadError
-from ..readers.tabular.column_names import KNOWN, fold
+from .column_names import KNOWN, fold
 from .sources import MAX_RECORD_CHARS, NotADiscussion, Source, check_expansion
 
 Row = tuple[int, list[str]]  # the line or row number, and the cells
@@ -33,19 +33,23 @@ def read_rows(path: Path | str, *, encoding: str | None = None) -> Iterator[list
         yield from (cells for _, cells in rows)
 
 
-def sheets(source: Source) -> Iterator[tuple[str | None, Iterator[Row]]]:
-    """The name and rows of each visible sheet. A delimited file is one sheet with no name."""
+def sheets(source: Source, *, checked: bool = True) -> Iterator[tuple[str | None, Iterator[Row]]]:
+    """The name and rows of each visible sheet. A delimited file is one sheet with no name.
+
+    A row that is too long or does not decode ends the reading. With `checked` off it is handed on,
+    for the caller to find with `source.check_decoded`.
+    """
     if source.head(4) == b"PK\x03\x04":
         yield from _workbook_sheets(source)
     else:
-        yield None, _filled(_delimited_rows(source))
+        yield None, _filled(_delimited_rows(source, checked))
 
 
 def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     return (row for row in rows if any(map(str.strip, row[1])))
 
 
-def _delimited_rows(source: Source) -> Iterator[Row]:
+def _delimited_rows(source: Source, checked: bool) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARS))
     head = source.text_head()
     hint = _SEPARATOR_HINT.match(head)
@@ -59,7 +63,7 @@ def _delimited_rows(source: Source) -> Iterator[Row]:
         yield from ()
 
     reader = csv.reader(
-        chain(source.lines(), end()),
+        chain(source.lines(mark_long=True), end()),
         delimiter=separator,
         quoting=quoting,
         skipinitialspace=_is_spaced(head),
@@ -72,7 +76,8 @@ def _delimited_rows(source: Source) -> Iterator[Row]:
                     "a quoted cell that starts in this row is never closed: the file is "
                     "truncated, or has a stray quotation mark"
                 )
-            source.check_decoded("".join(cells))
+            if checked:
+                source.check_decoded("".join(cells))
             if not (hint and line == 1) and cells != ["\x1a"]:
                 yield line, cells
             line = reader.line_num + 1

@@ -18,7 +18,7 @@ from typing import IO, Any
 
 import chardet
 
-from ..errors import ArgthreadError
+from ..errors import ArgthreadError, ThreadError
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -35,6 +35,7 @@ JAPANESE = ("cp932", "euc_jis_2004")
 COMPRESSED_SUFFIXES = (".gz", ".zst", ".zstd", ".bz2", ".xz")
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_LONG_LINE = "\udc00"  # no decoder gives it
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh[1-9]1AY&SY": bz2.open,
@@ -58,6 +59,7 @@ class Source:
     given_encoding: str | None = None
     in_folder: bool = False
     container: str | None = None
+    is_frame: bool = False  # the rows of a DataFrame, as JSONL
     label: str = field(default="", init=False)  # names the threads that have no id of their own
     tables: list[dict[str, Any]] = field(default_factory=list, init=False)  # for the receipt
     ends_with_newline: bool = field(default=True, init=False)
@@ -79,7 +81,24 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        return self.given_encoding or self.detect_encoding((*UNICODE, *JAPANESE, "cp1252"), "utf-8")
+        if self.given_encoding:
+            return self.given_encoding
+        found = self.detect_encoding((*UNICODE, *JAPANESE, "cp1252"), "utf-8")
+        if found not in UNICODE:
+            self._refuse_damaged_utf8()
+        return found
+
+    def _refuse_damaged_utf8(self) -> None:
+        """Read as anything else, UTF-8 with a stray byte would be garbled from end to end."""
+        text = self.head().decode("utf-8", "surrogateescape")
+        stray = _UNDECODED.findall(text)
+        if stray and len(text) - len(text.encode("ascii", "ignore")) >= 2 * len(stray):
+            line = len(re.findall(r"\r\n?|\n", text[: text.index(stray[0])])) + 1
+            raise ThreadError(
+                "this line has a byte that is not valid UTF-8, among text that is. Mend it, or "
+                "give --encoding utf-8 to read all but the damaged records",
+                f"{self.name}:{line}",
+            )
 
     def detect_encoding(self, candidates: tuple[str, ...], default: str) -> str:
         found = chardet.detect(
@@ -122,10 +141,13 @@ class Source:
     def is_blank(self) -> bool:
         return not any(line.strip() for line in self.lines(limit=HEAD_BYTES, newline="\r"))
 
-    def lines(self, *, limit: int | None = None, newline: str = "") -> Iterator[str]:
+    def lines(
+        self, *, limit: int | None = None, newline: str = "", mark_long: bool = False
+    ) -> Iterator[str]:
         """Lines with their ends as written, in pieces of `limit` characters if that is given.
 
         Bytes that do not decode are left in for `check_decoded`, so they spoil one record only.
+        With `mark_long`, so is a mark in place of a line past the limit.
         """
         encoding = self.encoding
         with (
@@ -135,6 +157,8 @@ class Source:
             try:
                 line = text.readline(limit or MAX_RECORD_CHARS).lstrip("\ufeff")
                 while line:
+                    if mark_long and len(line) >= MAX_RECORD_CHARS:
+                        line = _pass_over(line, text)
                     check_record_size(len(line))
                     self.ends_with_newline = line[-1] in "\r\n"
                     yield line
@@ -143,7 +167,11 @@ class Source:
                 raise self._undecodable() from error
 
     def check_decoded(self, text: str) -> None:
-        if not text.isascii() and _UNDECODED.search(text):
+        if text.isascii():
+            return
+        if _LONG_LINE in text:
+            check_record_size(MAX_RECORD_CHARS)
+        if _UNDECODED.search(text):
             raise self._undecodable()
 
     def _undecodable(self) -> ArgthreadError:
@@ -151,6 +179,15 @@ class Source:
             f"has bytes that are not valid {self.encoding}: it is damaged or truncated, or needs "
             "another --encoding (such as utf-8, cp1252 or cp932)"
         )
+
+
+def _pass_over(piece: str, text: IO[str]) -> str:
+    """Read to the line's end. Its mark opens or closes a quoted cell if the line did."""
+    n_quotes = piece.count('"')
+    while piece and piece[-1] not in "\r\n":
+        piece = text.readline(HEAD_BYTES)
+        n_quotes += piece.count('"')
+    return '"' * (n_quotes % 2) + _LONG_LINE + "\n"
 
 
 def check_record_size(n_chars: int) -> None:

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from ..errors import ThreadError
 from ..thread import Thread
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 __all__ = ["read"]
 
 
 def read(
-    paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    paths: str | os.PathLike[str] | DataFrame | Iterable[str | os.PathLike[str] | DataFrame],
     *,
     format: str | None = None,
     encoding: str | None = None,
@@ -22,6 +26,8 @@ def read(
     on_error: Callable[[ThreadError], object] | None = None,
 ) -> Iterator[Thread]:
     """Yield the threads in files and folders, one at a time. The path `-` is stdin.
+
+    A pandas DataFrame in place of a path is read as a table, with a post in each row.
 
     `format` and `encoding` are detected unless given. `columns` names the columns of a table, as
     in `{"text": "Comment"}`. `exclude` holds the ids of posts to drop, or is the path of a file

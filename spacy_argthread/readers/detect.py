@@ -8,27 +8,16 @@ from typing import Any
 
 from .. import corrections
 from ..errors import ArgthreadError, brief
+from ..io import json_stream
+from ..io.column_names import KNOWN, NAMES, fold
 from ..io.sheets import sheets
 from ..io.sources import NotADiscussion, Source
-from . import json_records, native
-from .platforms import (
-    consul,
-    convokit,
-    dat,
-    decidim,
-    discourse,
-    github,
-    hackernews,
-    mail,
-    polis,
-    reddit,
-)
+from . import native, own_results
+from .formats import FORMATS, recognisers
 from .run import Run
-from .tabular.column_names import KNOWN, NAMES, fold
 from .tabular.headers import first_rows, sheet_tables
 from .tabular.json_tables import json_table
 from .tabular.table import SAMPLE_SIZE, Table
-from .treebanks import disrpt, pdtb
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -44,13 +33,6 @@ _OTHER_FILES = {
     rb"\x1f\x8b|\x28\xb5\x2f\xfd": "compressed twice; decompress it once first",
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "HTML or XML; use a JSON or CSV export",
 }
-_PLATFORMS = {
-    "discourse": discourse.matches,
-    "reddit": reddit.matches,
-    "hackernews": hackernews.matches,
-    "convokit": convokit.matches,
-    "github": github.matches,
-}
 
 
 def is_corpus(folder: Path) -> bool:
@@ -59,12 +41,10 @@ def is_corpus(folder: Path) -> bool:
 
 def detect(source: Source, wanted: str | None, run: Run) -> str:
     """The format's name. For a format that comes in both, set whether it is a table or JSON."""
-    if wanted in ("text", "mbox", "dat", "docbin", "brat", "sheet", "disrpt", "pdtb"):
+    if wanted and wanted not in ("table", "json", "threads") and not _takes_records(wanted):
         return wanted
     if source.path.is_dir() or source.suffix == ".ann":
         return "brat"
-    if convokit.is_companion(source):
-        return "convokit"
     if source.in_folder:
         _check_wanted_in_folder(source)
     kind = _container(source, wanted)
@@ -76,18 +56,34 @@ def detect(source: Source, wanted: str | None, run: Run) -> str:
     return _detect_json(source, run, False) if kind == "json" else _detect_table(source, run)
 
 
+def companion_of(source: Source, wanted: str | None) -> str | None:
+    """The format of the export that the file belongs to without holding its posts."""
+    name = None if source.path.is_dir() else _recognise("is_companion", source)
+    return name if wanted in (None, name) or source.in_folder else None
+
+
+def _recognise(function: str, evidence: Any) -> str | None:
+    return next((name for name, fits in recognisers(function).items() if fits(evidence)), None)
+
+
+def _takes_records(name: str) -> bool:
+    return name in recognisers("matches_json") or name in recognisers("matches_table")
+
+
 def _check_wanted_in_folder(source: Source) -> None:
     if re.match(r"(?i)readme|licen[cs]e|copying", source.stem) or source.suffix in (
         ".md",
         ".markdown",
     ):
         raise NotADiscussion("it looks like documentation")
-    if polis.is_companion(source):
-        raise NotADiscussion("it is a table of Polis votes or statistics")
 
 
 def _container(source: Source, wanted: str | None) -> str:
     start, suffix = source.head(1 << 14), source.suffix
+    if (name := _recognise("matches", start)) and wanted in (None, name):
+        return name
+    if wanted is None:
+        own_results.check_start(source, start)
     for magic, what in _OTHER_FILES.items():
         if re.match(magic, start):
             raise NotADiscussion(f"unknown format: it is {what}")
@@ -97,25 +93,16 @@ def _container(source: Source, wanted: str | None) -> str:
         return "table"
     if start and (suffix == ".spacy" or start.startswith(b"\x78\x9c")):
         return "docbin"
-    if wanted is None and mail.matches(start):
-        return "mbox"
     head = source.text_head().lstrip()
     if not head and source.is_blank():
         return "empty"
     if wanted in ("table", "json"):
         return wanted
-    if wanted is None and (suffix == ".rels" or disrpt.matches(head)):
-        return "disrpt"
-    if wanted is None and pdtb.matches(head):
-        return "pdtb"
-    if wanted is None and suffix not in _TABLE_SUFFIXES and dat.matches(head):
-        return "dat"
+    if wanted is None and (name := _recognise("matches_text", source)):
+        return name
     is_json = bool(re.match(r'[\[\s]*\{\s*["}]|\[\s*\]\s*$', head))
-    if (
-        is_json
-        or suffix in _JSON_SUFFIXES
-        or wanted in ("threads", "hackernews", "discourse", "github", "convokit")
-    ):
+    is_json_only = wanted and wanted not in recognisers("matches_table")
+    if is_json or suffix in _JSON_SUFFIXES or is_json_only:
         return "json"
     if suffix in _TABLE_SUFFIXES or wanted or _has_header(source):
         return "table"
@@ -132,7 +119,9 @@ def _container(source: Source, wanted: str | None) -> str:
 def _has_header(source: Source) -> bool:
     """Whether a file whose name says nothing starts like a table of comments."""
     try:
-        rows = [cells for _, found in sheets(source) for _, cells in first_rows(found)]
+        rows = [
+            cells for _, found in sheets(source, checked=False) for _, cells in first_rows(found)
+        ]
     except ArgthreadError:
         return False
     for i, cells in enumerate(rows[:10]):
@@ -151,25 +140,25 @@ def _detect_table(source: Source, run: Run) -> str:
     tables = sheet_tables(source, run)
     if any(corrections.is_sheet_header(table.sample) for table in tables):
         return "sheet"
-    return _detect_platform(tables[0], run) if len(tables) == 1 else "table"
+    return _detect_platform(tables, run) or "table"
 
 
-def _detect_platform(table: Table, run: Run) -> str:
-    if not run.columns:
-        if reddit.matches_header(list(table.sample)):
-            return "reddit"
-        for name, module in (("decidim", decidim), ("consul", consul), ("polis", polis)):
-            if module.matches(table.folded_names):
-                return name
-    return "table"
+def _detect_platform(tables: list[Table], run: Run) -> str | None:
+    for name, matches in recognisers("matches_table").items():
+        may_be = FORMATS[name].is_table or (len(tables) == 1 and not run.columns)
+        if may_be and any(map(matches, tables)):
+            return name
+    return None
 
 
 def _detect_json(source: Source, run: Run, is_native: bool) -> str:
-    values = json_records.sample(source, SAMPLE_SIZE)
+    values = json_stream.sample(source, SAMPLE_SIZE)
     if not is_native and not run.columns:
-        for name, matches in _PLATFORMS.items():
+        for name, matches in recognisers("matches_json").items():
             if any(map(matches, values[:5])):
                 return name
+    if len(values) == 1:
+        own_results.check_value(values[0])
     objects = [value for value in values if isinstance(value, dict)]
     if source.in_folder and objects and all(type(o.get("posts")) is int for o in objects):
         raise NotADiscussion("it counts posts and holds none")
@@ -179,15 +168,15 @@ def _detect_json(source: Source, run: Run, is_native: bool) -> str:
         return "threads"
     if is_native:
         return "posts" if any(map(native.is_post, objects)) else "threads"
-    if not run.columns and objects and all(map(_is_native_post, objects)):
+    if not (run.columns or source.is_frame) and objects and all(map(_is_native_post, objects)):
         return "posts"
-    name = _detect_platform(json_table(source, run, limit=20), run)
-    return "json" if name == "table" else name
+    return _detect_platform([json_table(source, run, limit=20)], run) or "json"
 
 
 def _is_error_reply(value: dict[str, Any]) -> bool:
-    signs = {"error", "errors", "error_type", "documentation_url"}
-    return bool(value.keys() & signs) and value.keys() <= signs | {"message", "status", "reason"}
+    signs = {"error", "errors", "error_type", "documentation_url", "error_id"}
+    details = {"message", "status", "reason", "ok", "error_name", "error_message"}
+    return bool(value.keys() & signs) and value.keys() <= signs | details
 
 
 def _is_native_thread(value: Any) -> bool:

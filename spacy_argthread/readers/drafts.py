@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import ThreadError
-from ..thread import MAX_THREAD_CHARS, MAX_THREAD_POSTS, Post, Thread
+from ..thread import MAX_POST_CHARS, MAX_THREAD_CHARS, MAX_THREAD_POSTS, Post, Thread
 from ..thread.codec import decode_sentence
 from ..thread.validate import check_post_count
 from .run import Run
@@ -36,6 +36,7 @@ class Draft:
     declared: int | None = None
     stubs: list[str] = field(default_factory=list)
     is_post: bool = True
+    problem: str | None = None  # why the post is refused
 
 
 class Gathering:
@@ -62,6 +63,8 @@ class Gathering:
         self._n_declared = max(self._n_declared, draft.declared or 0)
         self._stubs.update(draft.stubs)
         self.meta |= draft.thread_meta
+        if problem := length_problem(draft.text):
+            draft.text, draft.problem = "", problem
         if not draft.is_post or self._merge(draft):
             return
         self._n_posts += 1
@@ -74,6 +77,9 @@ class Gathering:
         if not draft.id or (position := self._positions.get(draft.id)) is None:
             return False
         earlier = self._drafts[position]
+        if self._trust_ids and (earlier.meta.get("placeholder") or draft.meta.get("placeholder")):
+            self._drafts[position] = earlier if draft.meta.get("placeholder") else draft
+            return True
         if not self._trust_ids and replace(earlier, place=draft.place) != draft:
             return False
         if earlier.meta.get("deleted") or not draft.meta.get("deleted"):
@@ -96,15 +102,19 @@ class Gathering:
         if not self._n_posts:
             return
         with run.guard(self._place, n_real):
+            problems: list[ThreadError] = []
             try:
-                thread = self._thread(arrange, invent_parents)
+                thread = self._thread(arrange, invent_parents, problems)
             except ThreadError as error:
                 error.thread = self.name
                 raise
-            yield thread
+            yield from run.without(thread, problems)
 
     def _thread(
-        self, arrange: Callable[[list[Draft]], None] | None, invent_parents: bool
+        self,
+        arrange: Callable[[list[Draft]], None] | None,
+        invent_parents: bool,
+        problems: list[ThreadError],
     ) -> Thread:
         check_post_count(self._n_posts)
         if self._n_chars > MAX_THREAD_CHARS:
@@ -114,14 +124,23 @@ class Gathering:
         drafts = sorted(self._drafts, key=lambda draft: draft.id != self._root)
         if arrange:
             arrange(drafts)
-        posts = [_post(draft) for draft in drafts]
+        posts = [_post(draft, problems) for draft in drafts]
         if invent_parents:
             posts = _with_placeholders(posts, self._root)
         return Thread(posts, id=self.name, meta=self.meta, source=self._place)
 
 
-def _post(draft: Draft) -> Post:
+def length_problem(text: Any) -> str | None:
+    if isinstance(text, str) and len(text) > MAX_POST_CHARS:
+        return f"has {len(text):,} characters; the limit is {MAX_POST_CHARS:,} a post"
+    return None
+
+
+def _post(draft: Draft, problems: list[ThreadError]) -> Post:
+    """A post that cannot be built joins `problems`, and an empty one holds its place."""
     try:
+        if draft.problem:
+            raise ThreadError(draft.problem)
         return Post(
             draft.text,
             id=draft.id,
@@ -132,8 +151,11 @@ def _post(draft: Draft) -> Post:
             sentences=draft.sentences and [decode_sentence(s) for s in draft.sentences],
         )
     except ThreadError as error:
-        error.source = draft.place
-        raise
+        error.source, error.post = draft.place, draft.id or None
+        if not draft.id:
+            raise
+        problems.append(error)
+        return Post("", id=draft.id, parent=draft.parent)
 
 
 def _with_placeholders(posts: list[Post], root: str | None) -> list[Post]:

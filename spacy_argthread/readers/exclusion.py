@@ -1,4 +1,4 @@
-"""Dropping the posts that a moderator has listed."""
+"""Dropping posts from a thread: those that a moderator has listed, and those that are refused."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class Exclusion:
     def __init__(self, given: Iterable[str | int] | str | os.PathLike[str]) -> None:
         if isinstance(given, str | os.PathLike):
             given = _read_list(Path(given))
-        self._entries = {str(entry) for entry in given}
+        self._entries = {re.sub(r"^(\d+)\.0$", r"\1", str(entry)) for entry in given}
         self._matched: set[str] = set()
 
     def unmatched(self) -> list[str]:
@@ -45,54 +45,55 @@ class Exclusion:
                 yield kept
 
     def apply(self, thread: Thread) -> tuple[Thread, int]:
-        """The thread without its listed posts, and how many they were.
-
-        A listed post that has replies leaves an empty placeholder, so they keep their place.
-        """
-        listed = {post.id for post in thread.posts if self._entries and self._lists(thread, post)}
-        if not listed:
-            return thread, 0
-        needed = set()
-        for position, _ in reversed(walk(thread.parents())):
-            post = thread.posts[position]
-            if post.id in needed or not (post.id in listed or post.meta.get("placeholder")):
-                needed |= {post.id, post.parent}
-        posts = [
-            _stand_in(post) if post.id in listed else _without_links(post, listed)
-            for post in thread.posts
-            if post.id in needed
-        ]
-        meta, opener = dict(thread.meta), thread.posts[0]
-        if opener.id in listed and opener.text.startswith(str(meta.get("title"))):
-            del meta["title"]
-        return replace(thread, posts=posts, meta=meta), len(listed)
-
-    def _lists(self, thread: Thread, post: Post) -> bool:
-        names = {
-            post.id,
-            f"{thread.id}/{post.id}",
-            f"t1_{post.id}",
-            f"t3_{post.id}",
-            f"<{post.id}>",
+        """The thread without its listed posts, and how many they were."""
+        listed = {
+            post.id
+            for post in (thread.posts if self._entries else ())
+            if self.lists(thread.id, post.id) and post.meta.get("placeholder") is not True
         }
+        return without_posts(thread, listed, "excluded"), len(listed)
+
+    def lists(self, thread: str | None, post: str) -> bool:
+        names = {post, f"{thread}/{post}", f"t1_{post}", f"t3_{post}", f"<{post}>"}
+        if thread is None:  # a post that was refused before its thread was known
+            names |= {entry for entry in self._entries if entry.endswith(f"/{post}")}
         self._matched |= (found := names & self._entries)
-        return bool(found) and post.meta.get("placeholder") is not True
+        return bool(found)
+
+
+def without_posts(thread: Thread, gone: set[str], mark: str) -> Thread:
+    """A post that has replies leaves an empty placeholder with `mark`, so they keep their place."""
+    if not gone:
+        return thread
+    needed = set()
+    for position, _ in reversed(walk(thread.parents())):
+        post = thread.posts[position]
+        if post.id in needed or not (post.id in gone or post.meta.get("placeholder")):
+            needed |= {post.id, post.parent}
+    posts = [
+        _stand_in(post, mark) if post.id in gone else _without_links(post, gone)
+        for post in thread.posts
+        if post.id in needed
+    ]
+    meta, opener = dict(thread.meta), thread.posts[0]
+    if opener.id in gone and "title" in meta and opener.text.startswith(str(meta["title"])):
+        del meta["title"]
+    return replace(thread, posts=posts, meta=meta)
 
 
 def _read_list(path: Path) -> list[str]:
     if not path.is_file():
         raise ArgthreadError(f"{path}: no such file (the list of posts to exclude)")
     lines = (line.strip().strip('"') for line in Source(path, str(path)).lines())
-    entries = [line for line in lines if line and not line.startswith("#")]
-    return [re.sub(r"^(\d+)\.0$", r"\1", entry).replace("\t", "/") for entry in entries]
+    return [line.replace("\t", "/") for line in lines if line and not line.startswith("#")]
 
 
-def _stand_in(post: Post) -> Post:
+def _stand_in(post: Post, mark: str) -> Post:
     return Post(
         "",
         id=post.id,
         parent=post.parent,
-        meta={"placeholder": True, "excluded": True},
+        meta={"placeholder": True, mark: True},
         sentences=None if post.sentences is None else [],
     )
 

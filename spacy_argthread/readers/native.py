@@ -7,10 +7,12 @@ from itertools import groupby, islice
 from typing import Any
 
 from ..errors import ThreadError
+from ..io.json_stream import Record, records
 from ..io.sources import Source
 from ..thread import MAX_POST_CHARS, MAX_THREAD_POSTS, Post, Thread
-from .json_records import Record, records
+from .drafts import length_problem
 from .run import Run
+from .values import as_list
 
 POST_KEYS = frozenset({"id", "parent", "author", "time", "meta", "text", "sentences"})
 
@@ -26,7 +28,7 @@ def is_post(value: Any) -> bool:
 def read_threads(source: Source, run: Run) -> Iterator[Thread]:
     """Thread objects, or lists of posts, one to a line or in a list."""
     previous_line, repeats = 0, 0
-    for record in records(source, run):
+    for record in records(source, run.refuse):
         repeats = repeats + 1 if record.line == previous_line else 1
         previous_line = record.line
         name = f"{source.label}:{record.line}" + (f".{repeats}" if repeats > 1 else "")
@@ -36,7 +38,7 @@ def read_threads(source: Source, run: Run) -> Iterator[Thread]:
 
 def read_posts(source: Source, run: Run) -> Iterator[Thread]:
     """Each list of posts is a thread, and so are posts that come one to a line."""
-    for list_line, group in groupby(records(source, run), lambda record: record.list_line):
+    for list_line, group in groupby(records(source, run.refuse), lambda record: record.list_line):
         yield from _gather(group, source, list_line or 1, run)
 
 
@@ -49,7 +51,22 @@ def _gather(group: Iterator[Record], source: Source, line: int, run: Run) -> Ite
 def _decode(data: Any, place: str, default_id: str, run: Run) -> Iterator[Thread]:
     posts = data.get("posts") if isinstance(data, dict) else None
     with run.guard(place, len(posts) if isinstance(posts, list) else None):
-        yield Thread.from_dict(data, source=place, default_id=default_id)
+        too_long = _empty_long_posts(posts) if isinstance(posts, list) else {}
+        thread = Thread.from_dict(data, source=place, default_id=default_id)
+        problems = [ThreadError(why, post=thread.posts[i].id) for i, why in too_long.items()]
+        yield from run.without(thread, problems)
+
+
+def _empty_long_posts(posts: list[Any]) -> dict[int, str]:
+    """By position, why each is refused. It keeps its number of sentences, for links to them."""
+    problems = {}
+    for position, post in enumerate(posts):
+        if is_post(post) and (problem := length_problem(post["text"])):
+            problems[position] = problem
+            n = len(as_list(post.get("sentences")))
+            post["text"] = "." * n
+            post["sentences"] = [{"start": i, "end": i + 1} for i in range(n)] or None
+    return problems
 
 
 def read_text(source: Source, run: Run) -> Iterator[Thread]:
@@ -58,12 +75,12 @@ def read_text(source: Source, run: Run) -> Iterator[Thread]:
     for piece in source.lines(limit=MAX_POST_CHARS):
         pieces.append(piece)
         if (n_chars := n_chars + len(piece)) > MAX_POST_CHARS:
-            raise ThreadError(
+            reason = (
                 f"a plain text file is one post, and the limit is {MAX_POST_CHARS:,} characters "
-                "a post",
-                thread=source.label,
-                post="1",
+                "a post"
             )
+            run.refuse(ThreadError(reason, source.name, source.label, "1"), 1)
+            return
     text = "".join(pieces)
     source.check_decoded(text)
     yield Thread([Post(text, id="1")], id=source.label, source=source.name)

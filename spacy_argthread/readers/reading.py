@@ -5,17 +5,21 @@ from __future__ import annotations
 import codecs
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from copy import copy
+from pathlib import Path
 from typing import Any
 
 from ..errors import ArgthreadError, ThreadError, brief
-from ..io.sources import Source
+from ..io.sources import NotADiscussion, Source
 from ..thread import Thread
 from .dates import ORDERS
-from .detect import detect, is_corpus
+from .detect import companion_of, detect, is_corpus
+from .earlier_runs import Batch, find_repeats, is_export
 from .exclusion import Exclusion
-from .formats import ALIASES, FORMATS, NAMES
+from .formats import FORMATS, NAMES, SPELLINGS
+from .frames import frame_source, is_frame
 from .paths import find_sources, resolve
 from .platforms import dumps
 from .run import Run
@@ -24,11 +28,14 @@ from .values import present
 
 
 class Reading:
-    """The settings are checked at once; files are opened as `threads()` is consumed."""
+    """The settings are checked at once; files are opened as `threads()` is consumed.
+
+    A file that gives no posts is refused. With `allow_empty`, one with nothing in it is not.
+    """
 
     def __init__(
         self,
-        paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+        paths: Any,
         *,
         format: str | None = None,
         encoding: str | None = None,
@@ -36,14 +43,24 @@ class Reading:
         exclude: Iterable[str | int] | str | os.PathLike[str] | None = None,
         date_order: str | None = None,
         on_error: Callable[[ThreadError], object] | None = None,
+        allow_empty: bool = True,
     ) -> None:
-        given = [paths] if isinstance(paths, str | os.PathLike) else paths
-        self._paths = [name for path in given for name in resolve(os.fspath(path))]
+        given = [paths] if isinstance(paths, str | os.PathLike) or is_frame(paths) else paths
+        self._inputs = [
+            one
+            for path in given
+            for one in ([path] if is_frame(path) else resolve(os.fspath(path)))
+        ]
+        self._allow_empty = allow_empty
+        self._id_list = Path(exclude).resolve() if isinstance(exclude, str | os.PathLike) else None
         self._format = format and _check_format(format)
         self._encoding = encoding and _check_encoding(encoding)
         self._exclusion = Exclusion(() if exclude is None else exclude)
         self._run = Run(
-            _check_columns(columns or {}), on_error, date_order and _check_order(date_order)
+            _check_columns(columns or {}),
+            on_error,
+            date_order and _check_order(date_order),
+            exclusion=self._exclusion,
         )
         self._sizes: dict[Source, int] = {}
         self._batch: list[Source] = []
@@ -60,10 +77,10 @@ class Reading:
         `shard_reader`. Otherwise, their threads."""
         with ExitStack() as cleanup:
             plan = self._plan(cleanup)
-            is_dump = [name for name, _ in plan] == ["reddit"] and all(
-                map(dumps.is_dump, plan[0][1])
+            is_dump = [batch.format for batch in plan] == ["reddit"] and all(
+                map(dumps.is_dump, plan[0].sources)
             )
-            yield is_dump, self._dump_records(plan[0][1]) if is_dump else self._threads(plan)
+            yield is_dump, self._dump_records(plan[0].sources) if is_dump else self._threads(plan)
 
     def shard_reader(self) -> dumps.ShardReader:
         return dumps.ShardReader(self._exclusion)
@@ -83,12 +100,36 @@ class Reading:
                 yield from dumps.dump_records(source, self._run)
         self._record("reddit", sources)
 
-    def _threads(self, plan: list[tuple[str, list[Source]]]) -> Iterator[Thread]:
-        for name, sources in plan:
-            self._batch, self._run.share_built = sources, None
-            yield from self._exclusion.filter(self._read(name, sources), self.receipt)
-            self._record(name, sources)
+    def _threads(self, plan: list[Batch]) -> Iterator[Thread]:
+        for batch in plan:
+            self._batch, self._run.share_built = batch.sources, None
+            before = self._n_accounted()
+            yield from self._exclusion.filter(_read(batch, self._run), self.receipt)
+            if self._n_accounted() == before:
+                self._refuse_postless(batch)
+            self._record(batch.format, batch.sources)
         self.warn_of_unmatched()
+        if not self._n_accounted() and (self.receipt.skipped or not self._allow_empty):
+            why = "".join(f"; {s['path']}: {s['reason']}" for s in self.receipt.skipped[:3])
+            names = ", ".join(one for one in self._inputs if isinstance(one, str))
+            self._run.refuse(ThreadError(f"found no posts in any known format{why}", names))
+
+    def _n_accounted(self) -> int:
+        receipt = self.receipt
+        return receipt.threads + receipt.excluded + len(receipt.refused)
+
+    def _refuse_postless(self, batch: Batch) -> None:
+        is_empty = batch.format in ("empty", "threads")
+        for source in batch.sources:
+            if source.skipped or (is_empty and self._allow_empty and not source.in_folder):
+                continue
+            with self._run.reading(source):
+                raise NotADiscussion(
+                    "holds no posts: it is empty"
+                    if is_empty
+                    else f"holds no posts, read as {batch.format}; --format and --column say "
+                    "how else to read it"
+                )
 
     def warn_of_unmatched(self) -> None:
         if unmatched := self._exclusion.unmatched():
@@ -103,42 +144,55 @@ class Reading:
             current = int(self._run.share_built * sum(map(self._sizes.__getitem__, self._batch)))
         return (self._done + current) / self._total
 
-    def _plan(self, cleanup: ExitStack) -> list[tuple[str, list[Source]]]:
+    def _plan(self, cleanup: ExitStack) -> list[Batch]:
         """The files in order, except that those of a format that joins files go together."""
-        plan: list[tuple[str, list[Source]]] = []
-        joined: dict[str, list[Source]] = {}
-        sources = list(self._sources(cleanup))
-        stems = Counter(source.stem for source in sources)
-        for source in sources:
-            source.label = source.stem if stems[source.stem] == 1 else source.name
+        batches: dict[object, Batch] = {}
+        companions: dict[Source, str] = {}
+        for source in list(self._sources(cleanup)):
             with self._run.reading(source):
-                name = detect(source, self._format, self._run)
+                if source.in_folder and source.path.resolve() == self._id_list:
+                    raise NotADiscussion("it is the list of posts to exclude")
                 self._sizes[source] = source.path.stat().st_size
-                if name in joined:
-                    joined[name].append(source)
+                if name := companion_of(source, self._format):
+                    companions[source] = name
                     continue
-                plan.append((name, [source]))
-                if FORMATS[name].joins:
-                    joined[name] = plan[-1][1]
-        self._total = sum(self._sizes.values())
+                name = detect(source, self._format, self._run)
+                is_own = is_export(name, source)
+                key = name if FORMATS[name].joins and not is_own else source
+                batches.setdefault(key, Batch(name, is_export=is_own)).sources.append(source)
+        plan = list(batches.values())
+        _label(plan)
+        for batch in find_repeats(plan, _read_aside, self._run):
+            plan.remove(batch)
+            self._run.skip(batch.sources[0], "an earlier run wrote it: it repeats the other files")
+        self._total = sum(self._sizes[source] for batch in plan for source in batch.sources)
+        self._account_for(companions, {batch.format for batch in plan})
         return plan
 
+    def _account_for(self, companions: dict[Source, str], formats: set[str]) -> None:
+        for source, name in companions.items():
+            if name in formats:
+                self.receipt.files.append({"path": source.name, "format": name, "encoding": None})
+                continue
+            with self._run.reading(source):
+                raise NotADiscussion(
+                    f"is part of a {name} export whose posts are in other files; give the "
+                    "export's folder, or a --format to read it alone"
+                )
+
     def _sources(self, cleanup: ExitStack) -> Iterator[Source]:
-        seen = set()
-        for path in self._paths:
-            with self._run.guard(path):
-                for source in find_sources(path, self._encoding, cleanup, is_corpus):
+        seen, n_frames = set(), 0
+        for given in self._inputs:
+            if is_frame(given):
+                n_frames += 1
+                name = "DataFrame" + (f"{n_frames}" if n_frames > 1 else "")
+                yield frame_source(given, name, cleanup)
+                continue
+            with self._run.guard(given):
+                for source in find_sources(given, self._encoding, cleanup, is_corpus):
                     if (real := source.path.resolve()) not in seen:
                         seen.add(real)
                         yield source
-
-    def _read(self, name: str, sources: list[Source]) -> Iterator[Thread]:
-        format = FORMATS[name]
-        if format.joins:
-            yield from format.reader()(sources, self._run)
-            return
-        with self._run.reading(sources[0]):
-            yield from format.reader()(sources[0], self._run)
 
     def _record(self, name: str, sources: list[Source]) -> None:
         self._batch = []
@@ -152,10 +206,39 @@ class Reading:
                 )
 
 
+def _label(plan: list[Batch]) -> None:
+    """Name each file by its stem, unless two share it. Exports do not rename the other files."""
+    sources = [
+        (s, batch.is_export or batch.format == "empty") for batch in plan for s in batch.sources
+    ]
+    stems = Counter(source.stem for source, _ in sources)
+    original_stems = Counter(source.stem for source, is_result in sources if not is_result)
+    for source, is_result in sources:
+        n_alike = (stems if is_result else original_stems)[source.stem]
+        source.label = source.stem if n_alike == 1 else source.name
+
+
+def _read(batch: Batch, run: Run) -> Generator[Thread, None, None]:
+    format = FORMATS[batch.format]
+    if format.joins:
+        yield from format.reader()(batch.sources, run)
+        return
+    with run.reading(batch.sources[0]):
+        yield from format.reader()(batch.sources[0], run)
+
+
+def _read_aside(batch: Batch, run: Run) -> Generator[Thread, None, None]:
+    """Read without leaving a trace in the sources."""
+    sources = [copy(source) for source in batch.sources]
+    for source in sources:
+        source.tables = []
+    return _read(Batch(batch.format, sources), run)
+
+
 def _check_format(name: str) -> str:
-    if name.lower() not in (*NAMES, *ALIASES):
+    if name.lower() not in SPELLINGS:
         raise ArgthreadError(f"unknown format {brief(name)}; choose from {', '.join(NAMES)}")
-    return ALIASES.get(name.lower(), name.lower())
+    return SPELLINGS[name.lower()]
 
 
 def _check_columns(columns: Mapping[str, str]) -> dict[str, str]:

@@ -12,6 +12,8 @@ from ..thread import Thread
 
 RECEIPT_VERSION = 1
 
+_TAKEN_OUT = {"excluded", "refused"}
+
 
 @dataclass
 class Receipt:
@@ -32,7 +34,7 @@ class Receipt:
 
     def count(self, thread: Thread) -> None:
         invented = {p.id: p for p in thread.posts if p.meta.get("placeholder") is True}
-        absent = {id for id, post in invented.items() if not post.meta.get("excluded")}
+        absent = {id for id, post in invented.items() if not post.meta.keys() & _TAKEN_OUT}
         real = [post for post in thread.posts if post.id not in invented]
         self.threads += 1
         self.posts += len(real)
@@ -79,7 +81,8 @@ class Receipt:
         line = f"Read {_many(self.posts, 'post')} in {_many(self.threads, 'thread')}"
         if kinds:
             line += f" from {_many(len(self.files), 'file')} ({', '.join(kinds)})"
-        texts = {t["columns"]["text"] for file in self.files for t in file.get("tables", ())}
+        tables = [table for file in self.files for table in file.get("tables", ())]
+        texts = {name for t in tables for name in t.get("questions", [t["columns"]["text"]])}
         if len(texts) == 1:
             line += f", text from column {brief(texts.pop(), 40)}"
         lost = sum(refusal["posts"] or 0 for refusal in self.refused)

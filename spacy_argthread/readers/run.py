@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from ..errors import ArgthreadError, ThreadError, ThreadWarning, locate
+from ..errors import ArgthreadError, ThreadError, ThreadWarning, brief, locate
 from ..io.sources import NotADiscussion, Source
+from ..thread import Thread
+from .exclusion import Exclusion, without_posts
 from .receipt import Receipt
 
 
@@ -18,22 +20,46 @@ class Run:
     on_error: Callable[[ThreadError], object] | None = None
     date_order: str | None = None
     receipt: Receipt = field(default_factory=Receipt)
+    exclusion: Exclusion = field(default_factory=lambda: Exclusion(()))
     share_built: float | None = None  # set by readers that take in every file before they yield
     _is_quiet: bool = False
     _stopping: bool = False
 
     def quiet(self) -> Run:
         """For a first look at a file, whose problems are reported when it is read in earnest."""
-        return Run(self.columns, lambda error: None, _is_quiet=True)
+        return Run(self.columns, lambda error: None, self.date_order, _is_quiet=True)
 
     def refuse(self, error: ThreadError, n_posts: int | None = None) -> None:
-        """Hand the error to `on_error`. If there is none, or it raises, the run ends."""
+        """Hand the error to `on_error`. If there is none, or it raises, the run ends.
+
+        A single post that the user has excluded is no error.
+        """
+        if n_posts == 1 and error.post and self.exclusion.lists(error.thread, error.post):
+            self.receipt.excluded += 1
+            return
         self.receipt.refuse(error, n_posts)
         self._stopping = True
         if self.on_error is None:
             raise error
         self.on_error(error)
         self._stopping = False
+
+    def without(self, thread: Thread, problems: list[ThreadError]) -> Iterator[Thread]:
+        """Refuse the posts that the errors name, and yield what is left of their thread."""
+        for error in problems:
+            error.source, error.thread = error.source or thread.source, thread.id
+            self.refuse(error, 1)
+        thread = without_posts(thread, {str(error.post) for error in problems}, "refused")
+        if thread.posts or not problems:
+            yield thread
+
+    def skip(self, source: Source, reason: str) -> None:
+        source.skipped = True
+        self.receipt.skipped.append({"path": source.name, "reason": reason})
+
+    def skip_sheet(self, source: Source, sheet: str | None, reason: str) -> None:
+        self.warn(f"sheet {brief(sheet)} is not read: {reason}", source.name)
+        self.receipt.skipped.append({"path": f"{source.name}, {sheet}", "reason": reason})
 
     def warn(self, message: str, source: str | None = None, thread: str | None = None) -> None:
         if not self._is_quiet:
@@ -42,8 +68,8 @@ class Run:
             )
 
     @contextmanager
-    def guard(self, place: str, n_posts: int | None = None) -> Iterator[None]:
-        """Refuse what fails in the block, and go on after it."""
+    def guard(self, place: str, n_posts: int | None = None, post: object = None) -> Iterator[None]:
+        """Refuse what fails in the block, and go on after it. `post` is its id, if it is one."""
         try:
             yield
         except (ArgthreadError, OSError) as error:
@@ -52,6 +78,7 @@ class Run:
             if not isinstance(error, ThreadError):
                 error = ThreadError(getattr(error, "strerror", None) or str(error))
             error.source = error.source or place
+            error.post = error.post or (str(post) if isinstance(post, str | int) else None)
             self.refuse(error, n_posts)
 
     @contextmanager
@@ -63,5 +90,4 @@ class Run:
             except NotADiscussion as error:
                 if not source.in_folder:
                     raise
-                source.skipped = True
-                self.receipt.skipped.append({"path": source.name, "reason": str(error)})
+                self.skip(source, str(error))

@@ -10,8 +10,11 @@ from typing import Any
 from ..errors import ThreadError
 from ..thread.validate import as_id, describe
 
-DELETED_TEXTS = frozenset({"[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]"})
-
+_REMOVAL = re.compile(
+    r"\\?\[ ?(?:deleted|removed|unavailable|deleted by user"
+    r"|removed by (?:reddit|mod).{0,200}?) ?\\?\]",
+    re.IGNORECASE,
+)
 _FALSE = frozenset({"0", "0.0", "false", "f", "no", "n", "いいえ", "なし"})
 _NULLS = frozenset({"", "null", "none", "nan", "na", "n/a", "#n/a", "<na>", "nil", "\\n", "-"})
 
@@ -23,6 +26,11 @@ def is_null(value: Any) -> bool:
         or value != value
         or (isinstance(value, str) and value.strip().lower() in _NULLS)
     )
+
+
+def is_removal(text: str) -> bool:
+    """Whether the text is what Reddit and its like leave in place of a post."""
+    return bool(_REMOVAL.fullmatch(text))
 
 
 def is_true(value: Any) -> bool:
@@ -80,6 +88,13 @@ def pick(record: Mapping[str, Any], *names: str) -> dict[str, Any]:
 
 def as_dict(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """`value[a][b]`, or None where the path ends early."""
+    for key in keys:
+        value = as_dict(value).get(key)
+    return value
 
 
 def as_list(value: Any) -> list[Any]:

@@ -1,3 +1,7 @@
+import pytest
+
+from spacy_argthread import ThreadWarning
+
 URL = "https://town.example/processes/p/f/1/proposals/7"
 DECIDIM = f"""id;created_at;body;locale;author/id;author/name;alignment;depth;commentable_id;\
 commentable_type;root_commentable_url
@@ -79,6 +83,63 @@ def test_consul_open_data(write, load):
     assert result.by_id["3"].time == "2015-10-01T12:00:00Z"
 
 
+def test_consul_exports_in_one_folder(write, load, tmp_path):
+    def comment(id, kind):
+        return {"id": id, "commentable_id": 7, "commentable_type": kind, "body": "No."}
+
+    opener = {"id": 7, "title": "Road", "description": "<p>Close it.</p>"}
+    write("comments.json", [comment(1, "Proposal"), comment(2, "Budget::Investment")])
+    write("proposals.json", [opener | {"summary": "Safety."}])
+    write("budget_investments.json", [opener])
+    write("ml_comments_summaries_proposals.json", [comment(9, "Proposal")])
+    result = load(tmp_path)
+    assert result.tree == [
+        *[("budget::investment-7", None), ("2", "budget::investment-7")],
+        *[("proposal-7", None), ("1", "proposal-7")],
+    ]
+    assert (result.texts[0], result.receipt.placeholders) == ("Road\n\nClose it.", 0)
+
+
+def test_consul_api_and_admin_sheet(write, load):
+    replies = [{"id": "1", "body": "Yes."}, {"id": "2", "body": "No.", "ancestry": "1"}]
+    proposal = {"id": "7", "title": "Road", "public_author": {"username": "resident_1"}}
+    proposal["comments"] = {"edges": [{"node": reply} for reply in replies]}
+    result = load(write("a.json", {"data": {"proposals": {"edges": [{"node": proposal}]}}}))
+    assert result.tree == [("proposal-7", None), ("1", "proposal-7"), ("2", "1")]
+    assert result.posts[0].author == "resident_1"
+    (post,) = load(write("a.csv", "ID,Proposal,Author,Summary\n7,Road,ana,Close it.\n")).posts
+    assert (post.id, post.author, post.text) == ("proposal-7", "ana", "Road\n\nClose it.")
+
+
+def test_regulations_bulk_download(write, load):
+    text = (
+        "Document ID,Docket ID,Document Type,Posted Date,Is Withdrawn?,Title,"
+        "Comment on Document ID,First Name,Last Name,Organization Name,Comment\n"
+        "A-1-1,A-1,Proposed Rule,2025-03-06T05:00Z,false,Hours,,,,,\n"
+        "A-1-2,A-1,Supporting & Related Material,,false,Costs,,,,,\n"
+        "A-1-3,A-1,Public Submission,,false,Comment from Ida Vole,A-1-1,Ida,Vole,,1 < 2 &amp; 3\n"
+        "A-1-4,A-1,Public Submission,,false,Comment submitted by J. Newt,A-1-1,,,,See attached\n"
+        "A-1-5,A-1,Public Submission,,false,Comment on FR Doc,A-1-1,,,Acme,No.\n"
+        "A-1-6,A-1,Public Submission,,true,Comment from Anonymous,A-1-1,Anonymous,Anonymous,,\n"
+    )
+    with pytest.warns(ThreadWarning) as caught:
+        result = load(write("a.csv", text))
+    assert [str(warning.message)[-30:] for warning in caught] == [
+        "tachment, which is not read: 1",
+        " no comment here is on them: 1",
+    ]
+    assert [post.author for post in result.posts] == [None, "Ida Vole", "J. Newt", "Acme", None]
+    assert (result.texts[:2], result.receipt.deleted) == (["Hours", "1 < 2 & 3"], 1)
+    assert "Vole" not in str(result.by_id["A-1-3"].meta)
+
+
+def test_a_regulations_list_has_no_text_and_says_so(write, load):
+    about = {"agencyId": "A", "documentType": "Public Submission", "title": "Comment from Ida"}
+    path = write("a.json", {"data": [{"id": "A-1-3", "type": "comments", "attributes": about}]})
+    with pytest.warns(ThreadWarning, match="/v4/comments/ID"):
+        assert "holds no posts" in load(path).errors[0]
+
+
 def test_polis_export_folder(write, load, tmp_path):
     write(
         "comments.csv",
@@ -88,7 +149,11 @@ def test_polis_export_folder(write, load, tmp_path):
     write(
         "summary.csv", "topic,Wages\nconversation-description,How do you think it will go here?\n"
     )
+    write("comment-groups.csv", "comment-id,comment,total-votes\n0,Raise it.,56\n")
+    write("votes.csv", "timestamp,datetime,comment-id,voter-id,vote\n1,Wed,0,0,1\n")
+    assert load(*tmp_path.iterdir()).texts == ["Raise it."]
     result = load(tmp_path)
+    assert result.threads[0].meta["title"] == "Wages"
     (post,) = result.posts
     assert (post.id, post.author, post.time) == ("0", "0", "2014-06-18T04:53:44Z")
     assert post.meta == {"agrees": 38, "disagrees": 18, "moderated": -1}

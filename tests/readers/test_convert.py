@@ -53,9 +53,31 @@ def test_unusable_input_leaves_the_output_alone(write):
         assert output.read_text() == "precious"
 
 
-def test_an_empty_file_is_no_error(write):
-    result = convert(write("a.jsonl", ""))
-    assert (result.exit_code, result.stdout) == (0, "")
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", ""),
+        ("a.json", "[]"),
+        ("a.csv", "id,text\n"),
+        ("a.jsonl", '{"posts": []}'),
+        ("a.json", '{"ancestors": [], "descendants": []}'),
+        ("a.json", '{"comments": []}'),
+    ],
+)
+def test_no_posts_is_an_error(write, name, content):
+    output = write("out.jsonl", "precious")
+    result = convert(write(name, content), "-o", output)
+    assert (result.exit_code, output.read_text()) == (2, "precious")
+    assert "no posts" in result.stderr
+
+
+def test_a_named_file_with_no_posts_is_an_error_among_others(write):
+    result = convert(write("a.csv", "id,text\n"), write("b.txt", "Close it."))
+    assert (result.exit_code, "a.csv: holds no posts" in result.stderr) == (1, True)
+
+
+def test_excluding_every_post_is_no_error(write):
+    assert convert(write("a.txt", "Close it."), "--exclude", write("ids", "1")).exit_code == 0
 
 
 def test_options_override_detection(write):
@@ -65,7 +87,9 @@ def test_options_override_detection(write):
     assert convert(path, "--column", "Why").exit_code == 2
 
 
-@pytest.mark.parametrize("name", sorted(set(NAMES) - {"text", "csv", "tsv", "xlsx", "polis"}))
+@pytest.mark.parametrize(
+    "name", sorted(set(NAMES) - {"text", "csv", "tsv", "xlsx", "polis", "survey"})
+)
 def test_a_wrong_format_is_an_error(write, name):
     for path in (write("a.txt", "Just a note.\n"), write("b.json", {"status": 404})):
         result = convert(path, "--format", name)

@@ -63,6 +63,24 @@ def test_reddit_as_csv(write, load):
     assert load(write("a.csv", text)).tree == [("s", None), ("a", "s"), ("b", "a")]
 
 
+@pytest.mark.parametrize(
+    ("body", "more", "mark"),
+    [
+        ("[ Removed by Reddit in response to a copyright notice. ]", {}, "deleted"),
+        ("[ Removed by Reddit for breaking the [content policy](/help/policy). ]", {}, "deleted"),
+        ("[ Removed by moderator ]", {}, "deleted"),
+        ("fox tin\n\n*This post was mass deleted and anonymized with [Redact](x)*", {}, "deleted"),
+        ("Sorry, your comment has been removed: rule 2.", {"distinguished": "moderator"}, "notice"),
+        ("Be civil.", {"author": "town-ModTeam"}, "notice"),
+        ("I think that the rule helps.", {"distinguished": "moderator"}, None),
+        ("Your comment was removed, and that is unfair.", {}, None),
+    ],
+)
+def test_reddit_removal_notices(write, load, body, more, mark):
+    post = load(write("a.jsonl", [comment("a", "t3_s", body, **more)])).by_id["a"]
+    assert next((key for key in ("deleted", "notice") if post.meta.get(key)), None) == mark
+
+
 def test_a_long_chain_of_replies(write, load):
     chain = [comment(f"c{i}", f"t1_c{i - 1}" if i else "t3_s") for i in range(5000)]
     assert load(write("a.jsonl", chain[::-1])).receipt.posts == 5000
@@ -137,6 +155,15 @@ def test_discourse(write, load):
     assert (result.receipt.notices, result.receipt.declared_missing) == (1, 1)
 
 
+def test_discourse_staff_posts_are_notices_only_if_they_record_an_action(write, load):
+    texts = ["Close it.", "We cannot.", "This topic is now pinned. It will appear at the top."]
+    posts = [
+        {"id": n, "topic_id": 5, "post_number": n, "post_type": 2, "cooked": f"<p>{text}</p>"}
+        for n, text in enumerate(texts, 1)
+    ]
+    assert [post.is_skipped for post in load(write("a.json", posts)).posts] == [False, False, True]
+
+
 def test_discourse_raw_posts(write, load):
     raw = '[quote="resident_1, post:1, topic:5"]\nClose it.\n[/quote]\nNo.'
     posts = [{"id": 8, "topic_id": 5, "post_number": 2, "raw": raw}]
@@ -168,6 +195,24 @@ def test_github_parents_are_inferred(write, load):
     assert all(post.meta["parent_inferred"] for post in result.posts[1:])
     assert result.texts[0] == "Road\n\nClose List<Road>."
     assert result.receipt.declared_missing == 1
+
+
+def test_github_review_threads_and_bots(write, load):
+    def node(id, login="a", **fields):
+        time = f"2024-05-01T09:00:0{id}Z"
+        return {
+            "id": f"N{id}",
+            "author": {"login": login},
+            "createdAt": time,
+            "body": "So.",
+        } | fields
+
+    talk = [node(2), node(3), node(4, replyTo={"id": "N3"})]
+    pull = node(1, number=4, title="Road", reviewThreads={"nodes": [{"comments": {"nodes": talk}}]})
+    pull["comments"] = [node(5, "dependabot[bot]"), node(6, "codecov"), node(7, "talbot")]
+    result = load(write("a.json", {"data": {"repository": {"pullRequest": pull}}}))
+    assert result.tree[:4] == [("N1", None), ("N2", "N1"), ("N3", "N2"), ("N4", "N3")]
+    assert [post.id for post in result.posts if post.is_skipped] == ["N5", "N6"]
 
 
 def test_github_cli_and_review_comments(write, load):

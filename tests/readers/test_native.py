@@ -61,7 +61,6 @@ def test_each_list_of_posts_is_a_thread(write, load):
         ([{"id": "p", "text": ""}] * 2, "post 'p': duplicate id"),
         ([{"id": "p", "parent": "p", "text": ""}], "post 'p': its parents form a cycle"),
         ([{"id": "p", "text": 3}], "post 'p': text must be a string"),
-        ([{"id": "p", "text": "x" * 200_001}], "post 'p': has 200,001 characters"),
     ],
 )
 def test_a_bad_thread_is_refused_alone(write, load, posts, message):

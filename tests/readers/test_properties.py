@@ -8,11 +8,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from spacy_argthread.io import json_stream
 from spacy_argthread.io.sources import Source
-from spacy_argthread.readers import json_records
 from spacy_argthread.readers.markup import html_to_text, markdown_to_text
 from spacy_argthread.readers.platforms.mail_text import clean_body
-from spacy_argthread.readers.run import Run
 
 seeded = settings(
     derandomize=True,
@@ -52,9 +51,9 @@ def test_any_table_reads_back(write, load, posts, separator, encoding, random):
 @seeded
 @given(st.lists(VALUES, max_size=5), st.sampled_from([None, 1]), st.integers(1, 9))
 def test_streamed_json_equals_loaded_json(write, monkeypatch, values, indent, chunk):
-    monkeypatch.setattr(json_records, "_CHUNK", chunk)
+    monkeypatch.setattr(json_stream, "_CHUNK", chunk)
     source = Source(write("a.json", json.dumps(values, indent=indent)), "a.json", "utf-8")
-    assert [record.value for record in json_records.records(source, Run())] == values
+    assert [record.value for record in json_stream.records(source, pytest.fail)] == values
 
 
 @seeded
@@ -149,6 +148,15 @@ RECORDS = [
         "created_at": 1,
     },
     {"id": 1, "parentId": -1, "proposalId": 1, "userId": 1, "date": "a", "text": "a"},
+    {"type": "message", "ts": "1.5", "user": "a", "text": "a", "thread_ts": "1.2", "files": []},
+    {"id": 1, "channel_id": 1, "content": "a", "timestamp": 1, "author": {"username": "a"}}
+    | {"type": 19, "message_reference": {}, "mentions": []},
+    {"id": 1, "content": "a", "account": {"acct": "a"}, "in_reply_to_id": 2, "reblog": None},
+    {"uri": "at://a", "record": {"text": "a"}, "author": {}, "replies": [], "parent": None},
+    {"question_id": 1, "creation_date": 1, "owner": {}, "title": "a", "body": "a", "answers": []},
+    {"id": "v", "title": "a", "extractor": "youtube", "description": "a", "comments": []},
+    {"id": "a", "text": "a", "parent": "root", "author_is_uploader": False, "author": "a"},
+    {"id": "a-1", "type": "comments", "attributes": {"docketId": "a", "comment": "a"}},
     {
         "comment_id": 1,
         "reply_to": None,

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from spacy_argthread import ThreadWarning
-from spacy_argthread.readers.tabular import generic
+from spacy_argthread.readers import parts
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -110,13 +110,36 @@ LONG = ["Close the road, as it is unsafe.", "Keep it open for the shops.", "Try 
         ),
         "ward, reasons\n" + "\n".join(f'North, "{t}"' for t in LONG),
         delimited([["comments", "body"], *([3, t] for t in LONG)]),
-        delimited([["summary", "Your feedback"], *([t.upper(), t] for t in LONG)]),
         "id, comment\n" + "\n".join(f'{i}, "{t}"' for i, t in enumerate(LONG)),
     ],
 )
 def test_one_obvious_text_column_is_enough(write, load, text):
     result = load(write("a.csv", text))
     assert (len(result.threads), result.texts) == (1, LONG)
+
+
+def test_a_second_column_of_text_is_named(write, load):
+    path = write("a.csv", delimited([["summary", "Feedback"], *([t.upper(), t] for t in LONG)]))
+    with pytest.warns(ThreadWarning, match="--column 'text=summary'"):
+        assert load(path).texts == LONG
+    assert load(path, columns={"text": "Feedback"}).texts == LONG
+    assert [len(thread.posts) for thread in load(path, format="survey").threads] == [3, 3]
+
+
+@pytest.mark.parametrize(("column", "first"), [("answers_to", "1"), ("under", "c-1")])
+def test_a_column_that_looks_like_parents_is_named(write, load, column, first):
+    rows = [["id", column, "votes", "text"], [first, "", 2, LONG[0]], ["2", first, 1, LONG[1]]]
+    path = write("a.csv", delimited(rows))
+    with pytest.warns(ThreadWarning, match=f"--column 'parent={column}'"):
+        load(path)
+    assert load(path, columns={"parent": column}).tree == [(first, None), ("2", first)]
+
+
+def test_replies_under_an_unknown_key_are_named(write, load):
+    path = write("a.json", [{"id": 1, "body": LONG[0], "kids": [{"id": 2, "body": LONG[1]}]}])
+    with pytest.warns(ThreadWarning, match="--column 'replies=kids'"):
+        load(path)
+    assert load(path, columns={"replies": "kids"}).tree == [("1", None), ("2", "1")]
 
 
 def test_an_ambiguous_table_lists_its_columns(write, load):
@@ -178,7 +201,7 @@ def test_each_sheet_of_comments_is_a_thread(write, load):
 
 
 def test_flat_comments_past_the_limit_are_split(write, load, monkeypatch):
-    monkeypatch.setattr(generic, "MAX_THREAD_POSTS", 2)
+    monkeypatch.setattr(parts, "MAX_THREAD_POSTS", 2)
     with pytest.warns(ThreadWarning, match="split into 2 threads"):
         result = load(write("a.csv", "text\nYes.\nNo.\nMaybe.\n"))
     assert [(t.id, len(t.posts)) for t in result.threads] == [("a", 2), ("a#2", 1)]

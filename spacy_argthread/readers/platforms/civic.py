@@ -1,17 +1,17 @@
-"""What the readers of Decidim's and Consul's tables share."""
+"""What the readers of consultation platforms' tables share."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
+from ...io.column_names import fold
 from ...io.sources import Source
 from ...thread import Thread
 from ..dates import DateColumn
 from ..drafts import Draft
 from ..pool import join
 from ..run import Run
-from ..tabular.column_names import fold
 from ..tabular.finder import find_tables
 from ..tabular.table import Item
 from ..values import to_int, to_text
@@ -23,13 +23,16 @@ def items(source: Source, run: Run) -> Iterator[Item]:
 
 
 def read_rows(
-    sources: list[Source], run: Run, to_draft: Callable[[Item, DateColumn], Draft]
+    sources: list[Source],
+    run: Run,
+    to_draft: Callable[[Item, DateColumn], Draft],
+    rows: Callable[[Source, Run], Iterator[Item]] = items,
 ) -> Iterator[Thread]:
     dates = DateColumn(run.date_order)
 
     def collect(source: Source, run: Run) -> Iterator[Draft]:
-        for item in items(source, run):
-            with run.guard(item.place, 1):
+        for item in rows(source, run):
+            with run.guard(item.place, 1, item.folded.get("id")):
                 yield to_draft(item, dates)
 
     def convert_dates(drafts: list[Draft]) -> None:

@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ...errors import ThreadError
+from ...io.json_stream import records
 from ...io.sources import Source
 from ...thread import Thread
 from ..dates import to_time
 from ..drafts import Draft
-from ..json_records import records
 from ..pool import join
 from ..run import Run
 from ..values import (
-    DELETED_TEXTS,
     as_dict,
     as_list,
+    is_removal,
     paragraphs,
     present,
     required_id,
@@ -28,7 +27,7 @@ from . import reddit
 _COMPANIONS = ("conversations", "speakers", "users", "index", "corpus")
 
 
-def matches(value: Any) -> bool:
+def matches_json(value: Any) -> bool:
     keys = as_dict(value).keys()
     return (
         "text" in keys
@@ -46,13 +45,7 @@ def is_companion(source: Source) -> bool:
 
 def read(sources: list[Source], run: Run) -> Iterator[Thread]:
     """Each corpus alone, since ids repeat from one to the next."""
-    utterances = [source for source in sources if not is_companion(source)]
-    folders = {source.path.parent for source in utterances}
     for source in sources:
-        if source.path.parent not in folders:
-            reason = "is part of a ConvoKit corpus and holds no posts; give the corpus's folder"
-            run.refuse(ThreadError(reason, source.name))
-    for source in utterances:
         yield from join([source], run, _collect, _restore_ids)
 
 
@@ -60,15 +53,15 @@ def _conversations(source: Source, run: Run) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for path in sorted(source.path.parent.glob("conversations.json*"))[:1]:
         with run.guard(str(path)):
-            for record in records(Source(path, str(path), source.given_encoding), run):
+            for record in records(Source(path, str(path), source.given_encoding), run.refuse):
                 found |= as_dict(record.value)
     return found
 
 
 def _collect(source: Source, run: Run) -> Iterator[Draft]:
     conversations = _conversations(source, run)
-    for record in records(source, run):
-        with run.guard(record.place, 1):
+    for record in records(source, run.refuse):
+        with run.guard(record.place, 1, as_dict(record.value).get("id")):
             yield _draft(as_dict(record.value), conversations, record.place)
 
 
@@ -84,8 +77,8 @@ def _draft(utterance: dict[str, Any], conversations: dict[str, Any], place: str)
         return _own_draft(utterance, about, place)
     text = to_text(utterance.get("text"))
     meta |= present(
-        deleted=text in DELETED_TEXTS,
-        notice=speaker == "AutoModerator",
+        deleted=is_removal(text),
+        notice=reddit.is_notice(speaker, text, meta.get("distinguished")),
     )
     if meta.keys() & {"subreddit", "author_flair_text"}:
         text = reddit.clean(text)

@@ -32,7 +32,10 @@ _CLOSING = re.compile(r"Over ?\d+ ?Thread|停止|移転|書けませんよ", re.
 _ANONYMOUS = re.compile("名無|ななし|名なし|匿名|nanashi|anonymous", re.IGNORECASE)
 
 
-def matches(head: str) -> bool:
+def matches_text(source: Source) -> bool:
+    if source.suffix in (".csv", ".tsv", ".tab"):
+        return False
+    head = source.text_head().lstrip()
     lines = [line for line in head.split("\n", 20)[:20] if line.strip()]
     return (
         2 * sum(line.count("<>") >= 4 for line in lines) >= len(lines) > 0 and head[0] not in "{["
@@ -48,7 +51,7 @@ def read(source: Source, run: Run) -> Iterator[Thread]:
 
 def _collect(source: Source, run: Run) -> Iterator[Draft]:
     number, is_numbered = 0, None
-    for line_number, line in enumerate(source.lines(), 1):
+    for line_number, line in enumerate(source.lines(mark_long=True), 1):
         if not line.strip("\r\n\x1a\0 "):
             continue
         place = f"{source.name}:{line_number}"
@@ -57,6 +60,11 @@ def _collect(source: Source, run: Run) -> Iterator[Draft]:
             is_numbered = len(fields) >= 6 and fields[0].isdecimal()
         given = fields.pop(0) if is_numbered else ""
         number = int(given) if given.isdecimal() and len(given) < 9 else number + 1
+        if len(fields) == 1:
+            with run.guard(place, 1, number):
+                source.check_decoded(fields[0])  # a line past the limit
+                raise ThreadError("has too few fields: the file is damaged or truncated")
+            continue
         if len(fields) < (5 if line[-1] not in "\r\n" else 4):
             reason = "has too few fields: the file is " + (
                 "damaged" if line[-1] in "\r\n" else "truncated"

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 
+from ...io.column_names import fold
 from ...io.sources import Source
 from ...thread import Thread
 from ..dates import DateColumn
 from ..drafts import Draft
 from ..markup import escape_unknown_tags, html_to_text
 from ..run import Run
-from ..tabular.column_names import fold
-from ..tabular.table import Item
+from ..tabular.table import Item, Table
 from ..values import is_null, is_true, paragraphs, present, required_id, to_id, to_int, to_text
 from .civic import items, other_columns, read_rows
 
@@ -23,7 +23,8 @@ _USED = {"id", "createdat", "publishedat", "authorname", "commentableid", "comme
 _USED |= {"rootcommentableurl", "url", "depth"}
 
 
-def matches(names: set[str]) -> bool:
+def matches_table(table: Table) -> bool:
+    names = table.folded_names
     if "commentableid" in names:
         return bool(names & {"rootcommentableurl", "alignment"})
     return {"url", "componentid"} <= names and any(name.startswith("title") for name in names)

@@ -8,11 +8,11 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
+from ...io.json_stream import records
 from ...io.sources import Source
 from ...thread import Thread
 from ..dates import to_time
 from ..drafts import Draft
-from ..json_records import records
 from ..markup import html_to_text, markdown_to_text
 from ..pool import join
 from ..run import Run
@@ -28,12 +28,16 @@ from ..values import (
     to_text,
 )
 
-_NOTICE_TYPES = (2, 3)
-_WHISPER_TYPE = 4
+_STAFF_TYPE, _ACTION_TYPE, _WHISPER_TYPE = 2, 3, 4
+# Older sites wrote what a moderator did as a staff post, with no action code.
+_ACTION = re.compile(
+    r"(?:This topic (?:is (?:now|no longer)|was automatically)|I moved (?:a|\d+) posts?"
+    r"|(?:A|\d+) posts? (?:was|were) (?:split|merged|moved)) (?s:.{0,250})"
+)
 _CHROME = "aside.quote > .title, .lightbox-wrapper .meta, .poll-info, .post-excerpt-meta"
 
 
-def matches(value: Any) -> bool:
+def matches_json(value: Any) -> bool:
     post = as_dict(next(iter(_posts(as_dict(value))), None))
     return "post_stream" in as_dict(value) or (
         "post_number" in post and ("cooked" in post or "raw" in post)
@@ -50,11 +54,11 @@ def _posts(record: dict[str, Any]) -> list[Any]:
 
 
 def _collect(source: Source, run: Run) -> Iterator[Draft]:
-    for record in records(source, run):
+    for record in records(source, run.refuse):
         value = as_dict(record.value)
         topic = value if "post_stream" in value else {}
         for post in _posts(value):
-            with run.guard(record.place, 1):
+            with run.guard(record.place, 1, as_dict(post).get("id")):
                 yield _draft(as_dict(post), topic, record.place, source.label)
 
 
@@ -86,7 +90,7 @@ def _draft(post: dict[str, Any], topic: dict[str, Any], place: str, default_thre
             reply_to_post_number=to_int(post.get("reply_to_post_number")),
             quotes=quotes,
             likes=next(iter(likes), None),
-            notice=to_int(post.get("post_type")) in _NOTICE_TYPES,
+            notice=number != 1 and _is_notice(post, text),
             whisper=to_int(post.get("post_type")) == _WHISPER_TYPE,
             deleted=any(post.get(key) for key in ("user_deleted", "deleted_at", "hidden")),
         )
@@ -95,6 +99,17 @@ def _draft(post: dict[str, Any], topic: dict[str, Any], place: str, default_thre
         thread_meta=present(title=title),
         declared=len(as_list(as_dict(topic.get("post_stream")).get("stream")))
         or to_int(topic.get("posts_count")),
+    )
+
+
+def _is_notice(post: dict[str, Any], text: str) -> bool:
+    """What staff write in the staff colour is a post like any other."""
+    kind = to_int(post.get("post_type"))
+    return (
+        kind == _ACTION_TYPE
+        or bool(post.get("action_code"))
+        or post.get("username") in ("system", "discobot")
+        or (kind == _STAFF_TYPE and (not text or bool(_ACTION.fullmatch(text))))
     )
 
 

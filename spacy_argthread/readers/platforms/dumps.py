@@ -7,9 +7,9 @@ from copy import deepcopy
 from typing import Any, NamedTuple
 
 from ...errors import ThreadError
+from ...io import json_stream
 from ...io.sources import Source
 from ...thread import Thread
-from .. import json_records
 from ..drafts import Draft
 from ..exclusion import Exclusion
 from ..pool import gather
@@ -29,12 +29,12 @@ def is_dump(source: Source) -> bool:
     """Listings are not: their comments are nested, and need not name their thread."""
     return source.container == "json" and all(
         isinstance(value, dict) and reddit.is_record(value)
-        for value in json_records.sample(source, 5)
+        for value in json_stream.sample(source, 5)
     )
 
 
 def dump_records(source: Source, run: Run) -> Iterator[DumpRecord]:
-    for record in json_records.records(source, run):
+    for record in json_stream.records(source, run.refuse):
         yield DumpRecord(reddit.thread_of(record.value), record.place, record.value)
 
 
@@ -45,7 +45,7 @@ class ShardReader:
         self.exclusion = exclusion
         self.fingerprint = exclusion.fingerprint()
         self.errors: list[ThreadError] = []
-        self.run = Run(on_error=self.errors.append)
+        self.run = Run(on_error=self.errors.append, exclusion=exclusion)
 
     def fresh(self) -> ShardReader:
         return ShardReader(deepcopy(self.exclusion))

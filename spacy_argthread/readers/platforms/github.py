@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...errors import ThreadError
+from ...io.json_stream import records
 from ...io.sources import Source
 from ...thread import Thread
 from ..dates import to_time
 from ..drafts import Draft
-from ..json_records import records
 from ..markup import html_to_text, markdown_to_text
 from ..pool import join
 from ..run import Run
@@ -24,14 +24,22 @@ _COMMENT_ID = re.compile(
     r"#(?:issuecomment-|discussion_r|discussioncomment-|pullrequestreview-)(\d+)"
 )
 _MENTION = re.compile(r"(?<![\w`/])(?<!cc )(?<!cc: )@([\w-]+)", re.IGNORECASE)
+# GraphQL and gh give a bot's login without its "[bot]", and gh gives no type.
+_BOTS = re.compile(
+    r"app/.*|.*(?:\[bot\]|-bot|-robot)|github-(?:actions|advanced-security|merge-queue)|stale"
+    r"|dependabot(?:-preview)?|renovate|codecov(?:-commenter|-io)?|coveralls|netlify|vercel|mergify"
+    r"|sonar(?:qube)?cloud|coderabbitai|copilot(?:-pull-request-reviewer)?|claassistant|google-cla"
+    r"|pre-commit-ci|allcontributors|linux-foundation-easycla|azure-pipelines|gemini-code-assist",
+    re.IGNORECASE,
+)
 _HOLDERS = (
     *("data", "repository", "issue", "issues", "pull", "pullRequest", "pullRequests"),
     *("discussion", "discussions", "items", "nodes", "edges", "node", "comment", "comments"),
-    *("events", "timeline", "reviews", "review_comments", "replies"),
+    *("events", "timeline", "reviews", "review_comments", "reviewThreads", "replies"),
 )
 
 
-def matches(value: Any) -> bool:
+def matches_json(value: Any) -> bool:
     return any(
         "author_association" in node
         or "authorAssociation" in node
@@ -70,21 +78,41 @@ def _address(node: dict[str, Any]) -> str | None:
 
 
 def _collect(source: Source, run: Run) -> Iterator[Draft]:
-    for record in records(source, run):
+    for record in records(source, run.refuse):
         nodes = list(_walk(record.value))
         thread = next(filter(None, (_address(node) for node, _ in nodes)), source.label)
         if not any(node.keys() & {"title", "body", "body_html", "event"} for node, _ in nodes):
             run.refuse(ThreadError("not a GitHub issue, comment or event", record.place))
+        answered = _review_parents([node for node, _ in nodes])
         for node, above in nodes:
             is_opener = "title" in node and "event" not in node
             if not (is_opener or "body" in node or "body_html" in node):
                 continue  # a wrapper, or an event such as a new label
-            with run.guard(record.place, 1):
+            with run.guard(record.place, 1, node.get("id")):
                 number = to_id(node.get("number")) if is_opener else None
                 if number and not thread.endswith(f"#{number}"):
                     thread = f"{source.label}#{number}"
                 thread = _address(node) or thread
-                yield _draft(node, is_opener, above, record.place, thread)
+                yield _draft(node, is_opener, answered.get(id(node), above), record.place, thread)
+
+
+def _review_parents(nodes: list[dict[str, Any]]) -> dict[int, dict[str, Any]]:
+    """By `id()` of a GraphQL review comment, the one that it names, or else its thread's first."""
+    known = {str(node[key]): node for node in nodes for key in ("id", "databaseId") if key in node}
+    parents = {}
+    for holder in (node["reviewThreads"] for node in nodes if "reviewThreads" in node):
+        for review in (node for node, _ in _walk(holder) if "comments" in node):
+            comments = [node for node, _ in _walk(review["comments"]) if "body" in node]
+            parents |= {id(reply): comments[0] for reply in comments[1:]}
+    for node in nodes:
+        if target := as_dict(node.get("replyTo")):
+            parents[id(node)] = known.get(str(target.get("id") or target.get("databaseId")), target)
+    return parents
+
+
+def _is_bot(user: dict[str, Any]) -> bool:
+    kind = user.get("type") or user.get("__typename")
+    return kind == "Bot" or bool(user.get("is_bot") or _BOTS.fullmatch(str(user.get("login"))))
 
 
 def _id(node: dict[str, Any]) -> str | None:
@@ -113,7 +141,7 @@ def _draft(
         present(
             url=node.get("html_url") or node.get("url"),
             association=node.get("author_association") or node.get("authorAssociation"),
-            notice=not is_opener and (user.get("type") == "Bot" or not text),
+            notice=not is_opener and (_is_bot(user) or not text),
             minimized=node.get("isMinimized"),
         )
         | pick(node, "state", "path"),
@@ -133,14 +161,18 @@ def _infer_parents(drafts: list[Draft]) -> None:
     drafts.sort(key=lambda draft: (not draft.meta.get("opener"), draft.time or ""))
     has_opener = drafts[0].meta.pop("opener", False)
     root = drafts[0].id if has_opener else "issue"
+    for number, draft in enumerate(drafts, 1):
+        draft.id = draft.id or f"comment-{number}"
     opening = [(root, _letters(_own_words(drafts[0].text)))] if has_opener else []
     recent: deque[tuple[str, str]] = deque(maxlen=_QUOTES_REACH_BACK)
     latest_by: dict[str, str] = {}
     earlier: set[str] = set()
-    for number, draft in enumerate(drafts, 1):
-        draft.id = draft.id or f"comment-{number}"
+    wordless = {draft.id for draft in drafts if not draft.text and draft.parent is None}
+    for draft in drafts:
         draft.meta.pop("opener", None)
         own, author = _own_words(draft.text), str(draft.author).lower()
+        if draft.parent in wordless and "path" in draft.meta:  # the review that merely holds it
+            draft.parent = None
         if draft.id != root and draft.parent is None:
             clues = [
                 _quoted_post(draft.text, [*recent, *opening]),
@@ -150,7 +182,8 @@ def _infer_parents(drafts: list[Draft]) -> None:
             draft.parent = next(filter(None, clues), root)
             draft.meta["parent_inferred"] = True
         recent.appendleft((draft.id, _letters(own)))
-        latest_by[author] = draft.id
+        if draft.text:
+            latest_by[author] = draft.id
         earlier.add(draft.id)
 
 

@@ -5,27 +5,35 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from ...io.json_stream import records
 from ...io.sources import Source
 from ...thread import Thread
 from ..dates import to_time
 from ..drafts import Draft
-from ..json_records import records
 from ..markup import html_to_text
 from ..pool import join
 from ..run import Run
 from ..values import as_dict, as_list, paragraphs, present, required_id, to_id, to_int, to_text
 
 _TYPES = ("story", "comment", "poll", "pollopt", "job")
+_OFFICIAL_KEYS = {"id", "type", "time", "parent", "kids", "deleted", "dead", "text", "title", "url"}
+_OFFICIAL_KEYS |= {"score", "descendants", "poll", "parts"}
+_GONE = ("", "[deleted]", "[dead]", "[flagged]", "[delayed]")
 
 
-def matches(value: Any) -> bool:
+def matches_json(value: Any) -> bool:
     item = as_dict(value)
     item = as_dict(next(iter(as_list(item.get("hits"))), item))
     if "objectID" in item:
         return "created_at_i" in item or "comment_text" in item
     keys = item.keys()
+    if keys <= _OFFICIAL_KEYS and {"id", "time"} <= keys and item.get("deleted") is True:
+        return True
     return item.get("type") in _TYPES and (
-        "created_at_i" in keys or {"children", "points"} <= keys or {"by", "time"} <= keys
+        "created_at_i" in keys
+        or {"children", "points"} <= keys
+        or {"by", "time"} <= keys
+        or (keys <= _OFFICIAL_KEYS and "time" in keys and bool(keys & {"dead", "deleted", "kids"}))
     )
 
 
@@ -34,7 +42,7 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
 
 
 def _collect(source: Source, run: Run) -> Iterator[Draft]:
-    for record in records(source, run):
+    for record in records(source, run.refuse):
         if record.value is None:  # how the official API answers for an unknown item
             continue
         items = as_list(as_dict(record.value).get("hits", [record.value]))
@@ -42,7 +50,7 @@ def _collect(source: Source, run: Run) -> Iterator[Draft]:
         while pending:
             item, above = pending.pop()
             draft = above
-            with run.guard(record.place, 1):
+            with run.guard(record.place, 1, as_dict(item).get("objectID", as_dict(item).get("id"))):
                 yield (draft := _draft(as_dict(item), record.place, above))
             replies = as_list(as_dict(item).get("children"))
             pending += [(reply, draft) for reply in reversed(replies) if isinstance(reply, dict)]
@@ -73,7 +81,7 @@ def _draft(item: dict[str, Any], place: str, above: Draft | None) -> Draft:
         to_time(item.get("created_at_i") or item.get("created_at") or item.get("time")),
         present(
             score=item.get("points", item.get("score")),
-            deleted=bool(item.get("deleted")) or text in ("", "[deleted]", "[dead]", "[flagged]"),
+            deleted=bool(item.get("deleted")) or text in _GONE,
             dead=item.get("dead"),
         ),
         root=story,

@@ -7,19 +7,20 @@ from collections.abc import Generator, Iterator, Mapping
 from typing import Any
 
 from ...errors import ThreadError
+from ...io.json_stream import records
 from ...io.sources import Source
 from ...thread import Thread
 from ..dates import to_time
 from ..drafts import Draft
-from ..json_records import records
 from ..markup import markdown_to_text
 from ..pool import join
 from ..run import Run
 from ..tabular.finder import find_tables
+from ..tabular.table import Table
 from ..values import (
-    DELETED_TEXTS,
     as_dict,
     as_list,
+    is_removal,
     paragraphs,
     pick,
     present,
@@ -29,10 +30,15 @@ from ..values import (
 )
 
 _ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
+_OVERWRITTEN = re.compile(r"This post was mass deleted and anonymized with \[?Redact")
+_MODERATION = re.compile(
+    r"(?i)\b(?:your|this|the) (?:comment|post|submission|thread)s?\b.{0,200}?"
+    r"\b(?:been|was|is|being) (?:\w+ )?\**(?:removed|locked)|^\W*removed\b"
+)
 _WRAPPERS = ("json", "data", "things", "children", "replies", "comments", "submission", "post")
 
 
-def matches(value: Any) -> bool:
+def matches_json(value: Any) -> bool:
     record = as_dict(value)
     if record.get("kind") in ("Listing", "t1", "t3", "more") and "data" in record:
         return True
@@ -55,12 +61,22 @@ def is_record(record: Mapping[str, Any]) -> bool:
     )
 
 
-def matches_header(names: list[str]) -> bool:
-    return is_record(dict.fromkeys(name.lower() for name in names))
+def matches_table(table: Table) -> bool:
+    return is_record(dict.fromkeys(name.lower() for name in table.sample))
 
 
 def read(sources: list[Source], run: Run) -> Iterator[Thread]:
     return join(sources, run, _collect)
+
+
+def is_notice(author: Any, body: str, distinguished: Any) -> bool:
+    """A bot's post, or a moderator's word that something was removed. Their views are posts."""
+    return (
+        author in ("AutoModerator", "DeltaBot", "RemindMeBot")
+        or str(author).endswith("-ModTeam")
+        or (distinguished in ("moderator", "admin") and bool(_MODERATION.search(body[:1000])))
+        or "I am a bot, and this action was performed automatically" in body
+    )
 
 
 def clean(text: str) -> str:
@@ -78,11 +94,11 @@ def _collect(source: Source, run: Run) -> Iterator[Draft]:
     if source.container == "table":
         for table in find_tables(source, run):
             for item in table.items(run):
-                with run.guard(item.place, 1):
+                with run.guard(item.place, 1, item.folded.get("id")):
                     yield _draft({k.lower(): v for k, v in item.values.items()}, item.place, None)
         return
     thread = None
-    for record in records(source, run):
+    for record in records(source, run.refuse):
         thread = yield from drafts_in(record.value, record.place, thread, run)
 
 
@@ -102,7 +118,7 @@ def drafts_in(
             continue
         inner = [node[key] for key in _WRAPPERS if isinstance(node.get(key), dict | list)]
         if "body" in node or "title" in node or not (inner or node.get("kind")):
-            with run.guard(place, 1):
+            with run.guard(place, 1, node.get("id")):
                 draft = _draft(node, place, thread)
                 thread = draft.thread
                 yield draft
@@ -133,10 +149,13 @@ def _draft(record: dict[str, Any], place: str, thread: str | None) -> Draft:
         place,
         id,
         id,
-        body if body in DELETED_TEXTS else clean(body),
+        body if is_removal(body) else clean(body),
         author=None if author == "[deleted]" else author,
         time=to_time(record.get("created_utc")),
-        meta=present(score=to_int(record.get("score")), notice=author == "AutoModerator")
+        meta=present(
+            score=to_int(record.get("score")),
+            notice=is_notice(author, body, record.get("distinguished")),
+        )
         | pick(record, "permalink", "distinguished", "stickied"),
         thread_meta=pick(record, "subreddit"),
     )
@@ -153,7 +172,7 @@ def _draft(record: dict[str, Any], place: str, thread: str | None) -> Draft:
         draft.text = paragraphs(title, draft.text)
         draft.thread_meta |= present(title=title, url=url)
         draft.declared = (to_int(record.get("num_comments")) or 0) + 1
-    if body in DELETED_TEXTS:
+    if is_removal(body) or _OVERWRITTEN.search(body) or (not body and is_removal(draft.text)):
         draft.meta["deleted"] = True
     draft.root = draft.thread
     return draft

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import ArgthreadError, brief
+from ...io.column_names import KNOWN, NAMES, fold, hints_at_text
 from ...io.sources import NotADiscussion
 from ..dates import CLOCK, to_time
 from ..values import is_null, to_id
-from .column_names import KNOWN, NAMES, fold, hints_at_text
 from .table import Table
 
-FIELDS = ("text", "id", "parent", "thread", "author", "time", "title")
+FIELDS = ("text", "id", "parent", "thread", "author", "time", "title", "replies")
 
 _PLAIN_TEXT_NAMES = {"text", "body", "comment", "本文", "コメント"}
 _NOT_WORDS = re.compile(r"[\W\d_]*|https?://\S*|\S+@\S+|true|false", re.IGNORECASE)
@@ -30,7 +30,11 @@ class Columns:
 
 
 def choose_columns(table: Table, given: Mapping[str, str]) -> Columns:
-    names = {field: _given(table, name) for field, name in given.items() if name}
+    names = {
+        field: given_column(table, name)
+        for field, name in given.items()
+        if name and field != "replies"
+    }
     free = {k: v for k, v in table.sample.items() if k not in names.values()}
     texts, is_named = ([names["text"]], True) if "text" in names else _find_text(table, free)
     names["text"] = texts[0]
@@ -39,9 +43,9 @@ def choose_columns(table: Table, given: Mapping[str, str]) -> Columns:
         if field in names or field in given:
             return
         taken = {*names.values(), *texts}
-        found = [n for n in free if n not in taken and _rank(n, kind) is not None]
+        found = [n for n in free if n not in taken and rank(n, kind) is not None]
         found = [n for n in found if not any(isinstance(v, dict | list) for v in free[n])]
-        found.sort(key=lambda name: (not free[name], _rank(name, kind)))
+        found.sort(key=lambda name: (not free[name], rank(name, kind)))
         if found := [name for name in found if fits is None or fits(free[name])]:
             names[field] = found[0]
 
@@ -54,7 +58,7 @@ def choose_columns(table: Table, given: Mapping[str, str]) -> Columns:
     if has_parents:
         claim("thread", "topic")
     claim("author", "author")
-    claim("time", "time", _has_dates)
+    claim("time", "time", has_dates)
     claim("time", "time")
     claim(
         "clock",
@@ -73,11 +77,12 @@ def choose_columns(table: Table, given: Mapping[str, str]) -> Columns:
     return Columns(names, texts[1:], is_named)
 
 
-def _given(table: Table, name: str) -> str:
+def given_column(table: Table, name: str) -> str:
     columns = list(table.sample)
     for matches in (
         [column for column in columns if column == name.strip()],
         [column for column in columns if fold(column) == fold(name)],
+        [column for column, label in table.labels.items() if fold(label) == fold(name)],
         columns[int(name) - 1 : int(name)] if name.isdecimal() else [],
     ):
         if matches:
@@ -85,7 +90,7 @@ def _given(table: Table, name: str) -> str:
     raise ArgthreadError(f"has no column {brief(name)}. {_listing(table)}")
 
 
-def _rank(name: str, kind: str) -> int | None:
+def rank(name: str, kind: str) -> int | None:
     """How usual a name is for the field, with or without a note as in `Date (UTC)`."""
     bare = re.sub(r"\s*[(（\[][^()]*[)）\]]$|^(?:attributes|snippet|fields|data|node)\.", "", name)
     for key in (fold(name), fold(bare)):
@@ -95,9 +100,9 @@ def _rank(name: str, kind: str) -> int | None:
 
 
 def _find_text(table: Table, free: dict[str, list[Any]]) -> tuple[list[str], bool]:
-    worded = {name: words for name, values in free.items() if (words := _words(values))}
-    named = [name for name in free if _rank(name, "text") is not None]
-    prose = [name for name, words in worded.items() if _is_prose(words) and not _is_other(name)]
+    worded = {name: words for name, values in free.items() if (words := words_in(values))}
+    named = [name for name in free if rank(name, "text") is not None]
+    prose = [name for name, words in worded.items() if is_prose(words) and not is_other_field(name)]
     likely = [name for name in named if name in worded]
     if len(likely) > 1:
         likely = [name for name in likely if name in prose] or likely
@@ -107,7 +112,7 @@ def _find_text(table: Table, free: dict[str, list[Any]]) -> tuple[list[str], boo
     if len(likely) > 1 and table.are_alternatives(likely):
         return likely, True
     blank = [name for name, values in free.items() if not values and hints_at_text(name)]
-    others = [name for name in worded if not _is_other(name)]
+    others = [name for name in worded if not is_other_field(name)]
     fallback = (
         [name for name in others if hints_at_text(name)]
         or named
@@ -127,11 +132,11 @@ def _find_text(table: Table, free: dict[str, list[Any]]) -> tuple[list[str], boo
     )
 
 
-def _is_other(name: str) -> bool:
+def is_other_field(name: str) -> bool:
     return fold(name) in KNOWN and fold(name) not in NAMES["text"] + NAMES["title"]
 
 
-def _words(values: list[Any]) -> list[str]:
+def words_in(values: list[Any]) -> list[str]:
     words = [
         v.strip()
         for v in values
@@ -140,9 +145,9 @@ def _words(values: list[Any]) -> list[str]:
     return words if 2 * len(words) >= len(values) else []
 
 
-def _is_prose(texts: list[str]) -> bool:
+def is_prose(texts: list[str]) -> bool:
     """Mostly different from one another, and some words long."""
-    sizes = [text.count(" ") + 1 + len(re.findall("[\u3041-\u9fff]", text)) / 2.5 for text in texts]
+    sizes = [size_in_words(text) for text in texts]
     is_dates = all(to_time(text, "dmy") or to_time(text, "mdy") for text in texts[:3])
     return (
         sum(sizes) >= 3.5 * len(sizes)
@@ -151,11 +156,15 @@ def _is_prose(texts: list[str]) -> bool:
     )
 
 
+def size_in_words(text: str) -> float:
+    return text.count(" ") + 1 + len(re.findall("[\u3041-\u9fff]", text[:1000])) / 2.5
+
+
 def _is_unique(values: list[Any]) -> bool:
     return len(set(values)) == len(values)
 
 
-def _has_dates(values: list[Any]) -> bool:
+def has_dates(values: list[Any]) -> bool:
     return any(to_time(value, "dmy") or to_time(value, "mdy") for value in values[:20])
 
 

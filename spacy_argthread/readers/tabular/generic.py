@@ -1,4 +1,4 @@
-"""Comments in a CSV, TSV, XLSX or JSON file of no particular platform, and those of Polis."""
+"""Comments in a CSV, TSV, XLSX or JSON file of no particular platform."""
 
 from __future__ import annotations
 
@@ -9,35 +9,43 @@ from typing import Any
 
 from ...errors import ArgthreadError, ThreadError, brief
 from ...io.sources import NotADiscussion, Source
-from ...thread import MAX_THREAD_CHARS, MAX_THREAD_POSTS, Thread
+from ...thread import Thread
 from ..dates import DateColumn
 from ..drafts import Draft
 from ..markup import html_to_text
+from ..parts import Parts
 from ..pool import gather
 from ..run import Run
-from ..values import DELETED_TEXTS, as_dict, is_null, is_true, paragraphs, to_id, to_text
+from ..values import as_dict, is_null, is_removal, is_true, paragraphs, to_id, to_text
 from .columns import Columns, choose_columns
 from .finder import find_tables
 from .table import Item, Table
+from .unread import unread
 
 _NO_PARENT = ("0", "-1", "root", "なし", "false")
 _HTML = re.compile(r"<(p|div)[ >].*</(p|div|ul|ol|blockquote)>", re.DOTALL)
 
 
 def read(source: Source, run: Run) -> Iterator[Thread]:
-    chosen = _choose_tables(source, run)
+    return read_tables(source, find_tables(source, run), run)
+
+
+def read_tables(source: Source, tables: list[Table], run: Run) -> Iterator[Thread]:
+    chosen = _choose_tables(source, tables, run)
     for table, columns in chosen:
         name = source.label if len(chosen) == 1 else f"{source.label}:{table.sheet}"
         source.tables.append(
             {"sheet": table.sheet, "columns": columns.names, "title_rows": table.n_title_rows}
         )
         yield from _Rows(source, run, columns, name).threads(table)
+        for message in unread(table, columns, run.columns):
+            run.warn(message, source.name)
 
 
-def _choose_tables(source: Source, run: Run) -> list[tuple[Table, Columns]]:
+def _choose_tables(source: Source, tables: list[Table], run: Run) -> list[tuple[Table, Columns]]:
     """The sheets that hold comments. If some name their text column, the others are notes."""
     usable, problems = [], {}
-    tables = [table for table in find_tables(source, run) if table.sample]
+    tables = [table for table in tables if table.sample]
     for table in tables:
         try:
             usable.append((table, choose_columns(table, run.columns)))
@@ -51,10 +59,7 @@ def _choose_tables(source: Source, run: Run) -> list[tuple[Table, Columns]]:
     for table in tables:
         if not any(table is other for other, _ in chosen):
             reason = problems.get(table.sheet, "it has no column named like the text of a post")
-            run.warn(f"sheet {brief(table.sheet)} is not read: {reason}", source.name)
-            run.receipt.skipped.append(
-                {"path": f"{source.name}, {table.sheet}", "reason": str(reason)}
-            )
+            run.skip_sheet(source, table.sheet, str(reason))
     return chosen
 
 
@@ -69,7 +74,7 @@ class _Rows:
             self._texts
         )
         self._dates = DateColumn(run.date_order)
-        self._part, self._n_posts, self._n_chars = 1, 0, 0
+        self._parts = Parts(name)
         self._empty, self._n_empty = "", 0  # the first place with no text, and how many there are
 
     def threads(self, table: Table) -> Iterator[Thread]:
@@ -84,10 +89,11 @@ class _Rows:
                 f"{brief(self._texts[0])} is empty, so the post has no text{more}",
                 self._empty,
             )
-        if self._part > 1:
+        if self._parts.count > 1:
             self._run.warn(
                 f"these comments are past the limits on one thread, so they are split into "
-                f"{self._part} threads; --column thread=NAME groups them by a column instead",
+                f"{self._parts.count} threads; --column thread=NAME groups them by a column "
+                "instead",
                 self._source.name,
             )
 
@@ -102,12 +108,12 @@ class _Rows:
         item.id = to_id(value.get("id")) or (f"row-{number}" if "id" in value else str(number))
         if item.opens and "id" in value:  # articles and their comments are numbered apart
             item.id = f"post-{item.id}"
+        cell = next(
+            (v for name in self._texts if (v := item.values.get(name)) not in (None, "")), ""
+        )
         try:
             text = _text(
-                next(
-                    (v for name in self._texts if (v := item.values.get(name)) not in (None, "")),
-                    "",
-                )
+                to_id(cell) if self._source.is_frame and type(cell) in (int, float) else cell
             )
         except ThreadError as error:
             error.post = item.id
@@ -122,7 +128,7 @@ class _Rows:
                 and not (name == "meta" and isinstance(cell, dict))
             ):
                 meta[name] = cell
-        if is_true(value.get("deleted")) or text in DELETED_TEXTS:
+        if is_true(value.get("deleted")) or is_removal(text):
             meta["deleted"] = True
         elif not text:
             self._empty, self._n_empty = self._empty or item.place, self._n_empty + 1
@@ -130,11 +136,8 @@ class _Rows:
         thread = to_id(value.get("thread"), "thread") or item.thread
         parent = item.above.id if item.above else to_id(value.get("parent"), "parent")
         if thread is None and "thread" not in value:
-            thread = (
-                self._flat_thread(text)
-                if self._source.container == "table" and "parent" not in value
-                else self._name
-            )
+            is_rows = self._source.container == "table" or self._source.is_frame
+            thread = self._parts.next(text) if is_rows and "parent" not in value else self._name
         return Draft(
             item.place,
             thread,
@@ -148,15 +151,6 @@ class _Rows:
             meta,
             thread_meta=item.about,
         )
-
-    def _flat_thread(self, text: str) -> str:
-        """Comments with no replies lose nothing when they are split to fit the limits."""
-        self._n_posts, self._n_chars = self._n_posts + 1, self._n_chars + len(text)
-        if self._n_posts > 1 and (
-            self._n_posts > MAX_THREAD_POSTS or self._n_chars > MAX_THREAD_CHARS
-        ):
-            self._part, self._n_posts, self._n_chars = self._part + 1, 1, len(text)
-        return self._name if self._part == 1 else f"{self._name}#{self._part}"
 
     def _arrange(self, drafts: list[Draft]) -> None:
         ids = {draft.id for draft in drafts}

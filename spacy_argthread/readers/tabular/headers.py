@@ -9,10 +9,11 @@ from functools import partial
 from itertools import islice
 
 from ...errors import ArgthreadError, ThreadError, brief
+from ...io.column_names import KNOWN, NAMES, fold, hints_at_text
 from ...io.sheets import Row, sheets
 from ...io.sources import Source
 from ..run import Run
-from .column_names import KNOWN, NAMES, fold, hints_at_text
+from ..values import to_id
 from .table import SAMPLE_SIZE, Item, Table
 
 _MAX_TITLE_ROWS = 30
@@ -24,20 +25,32 @@ def sheet_tables(source: Source, run: Run) -> list[Table]:
     """A table for each sheet that is not empty."""
     wanted = {fold(name) for name in run.columns.values() if not name.isdecimal()} - {""}
     tables = []
-    for index, (sheet, rows) in enumerate(sheets(source)):
+    for index, (sheet, rows) in enumerate(sheets(source, checked=False)):
         if not (first := [cells for _, cells in first_rows(rows)]):
             continue
         at = _find_header(first, wanted)
-        header = [] if at is None else first[at]
-        start = 0 if at is None else at + 1
-        names = _names(header, max(map(len, first[start:]), default=0))
-        sample: dict[str, list[str]] = {name: [] for name in names}
-        for cells in first[start:]:
-            for name, cell in zip(names, cells, strict=False):
-                sample[name] += [cell] if cell.strip() else []
-        items = partial(_items, source, index, header, names, start)
-        tables.append(Table(sheet, sample, items, at or 0))
+        under = partial(_table, source, index, sheet, first)
+        table = under([], 0) if at is None else under(first[at], at + 1)
+        table.n_title_rows, table.top, table.under = at or 0, first[:_MAX_TITLE_ROWS], under
+        tables.append(table)
     return tables
+
+
+def _table(
+    source: Source,
+    index: int,
+    sheet: str | None,
+    first: list[list[str]],
+    header: list[str],
+    start: int,
+) -> Table:
+    source.check_decoded("".join(header))
+    names = column_names(header, max(map(len, first[start:]), default=0))
+    sample: dict[str, list[str]] = {name: [] for name in names}
+    for cells in first[start:]:
+        for name, cell in zip(names, cells, strict=False):
+            sample[name] += [cell] if cell.strip() else []
+    return Table(sheet, sample, partial(_items, source, index, header, names, start))
 
 
 def first_rows(rows: Iterator[Row]) -> list[Row]:
@@ -102,7 +115,7 @@ def _is_prompt(cell: str) -> bool:
     )
 
 
-def _names(header: list[str], width: int) -> list[str]:
+def column_names(header: list[str], width: int) -> list[str]:
     """Columns with no name, or a name already taken, are told apart by their number."""
     names: dict[str, None] = {}
     for number, cell in enumerate([*header, *[""] * (width - len(header))], 1):
@@ -119,15 +132,32 @@ def _is_furniture(cells: list[str]) -> bool:
     return not "".join([first, *rest]).strip("-=`")
 
 
+def _damage(source: Source, cells: list[str]) -> str | None:
+    try:
+        source.check_decoded("".join(cells))
+    except ArgthreadError as error:
+        return str(error)
+    return None
+
+
+def _id_in(names: list[str], cells: list[str]) -> str | None:
+    """The id of a damaged row, so that it can be named and excluded."""
+    ids = (cell for name, cell in zip(names, cells, strict=False) if fold(name) in NAMES["id"])
+    return next((to_id(id) for id in ids if id.isprintable()), None)
+
+
 def _items(
     source: Source, index: int, header: list[str], names: list[str], start: int, run: Run
 ) -> Iterator[Item]:
     has_short_rows = has_long_rows = False
-    for sheet, rows in islice(sheets(source), index, index + 1):
+    for sheet, rows in islice(sheets(source, checked=False), index, index + 1):
         for line, cells in islice(rows, start, None):
             place = (
                 f"{source.name}:{line}" if sheet is None else f"{source.name}, {sheet} row {line}"
             )
+            if problem := _damage(source, cells):
+                run.refuse(ThreadError(problem, place, post=_id_in(names, cells)), 1)
+                continue
             if len(cells) > 1 and [cells[0].lstrip("\ufeff"), *cells[1:]] == header:
                 continue  # files that were joined end to end
             if len(names) > 1 and _is_furniture(cells):
@@ -146,5 +176,5 @@ def _items(
             ):
                 has_long_rows = True
                 run.warn(f"{sizes}, so the rest goes to meta. Is a separator not quoted?", place)
-            named = names if len(cells) <= len(names) else _names(header, len(cells))
+            named = names if len(cells) <= len(names) else column_names(header, len(cells))
             yield Item(dict(zip(named, cells, strict=False)), place)

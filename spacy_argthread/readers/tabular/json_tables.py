@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from ...errors import ThreadError
+from ...io.column_names import NAMES, fold
+from ...io.json_stream import Record, records
 from ...io.sources import Source
 from ...thread.validate import describe
-from ..json_records import Record, records
 from ..run import Run
 from ..values import as_dict
-from .column_names import NAMES, fold
+from .headers import column_names
 from .table import SAMPLE_SIZE, Item, Table
 
 _REPLIES = {"replies", "children", "responses", "answers", "返信"}
@@ -22,10 +24,32 @@ _TEXT_NAMES = frozenset(NAMES["text"])
 
 def json_table(source: Source, run: Run, *, limit: int | None = None) -> Table:
     """Fields come and go between records, so all are looked at, unless there is a `limit`."""
+    table = _table(source, partial(_items, source), run, limit)
+    if source.is_frame:  # its first rows may be the rest of a survey's header
+        names = list(table.sample)
+        first = [item.values for item in islice(table.items(run.quiet()), 2)]
+        table.top = [names, *([str(row.get(name) or "") for name in names] for row in first)]
+        table.under = lambda header, n: _table(
+            source, partial(_renamed, source, names, header, n - 1), run, limit
+        )
+    return table
+
+
+def _renamed(
+    source: Source, old: list[str], header: list[str], start: int, run: Run
+) -> Iterator[Item]:
+    new = dict(zip(old, column_names(header, len(old)), strict=False))
+    for item in islice(_items(source, run), start, None):
+        yield Item({new.get(name, name): value for name, value in item.values.items()}, item.place)
+
+
+def _table(
+    source: Source, items: Callable[[Run], Iterator[Item]], run: Run, limit: int | None
+) -> Table:
     sample: dict[str, list[Any]] = {}
     quiet = run.quiet()
     with quiet.guard(source.name):
-        for number, item in enumerate(_items(source, quiet), 1):
+        for number, item in enumerate(items(quiet), 1):
             for name, value in item.values.items():
                 values = sample.setdefault(name, [])
                 if len(values) < SAMPLE_SIZE and value not in (None, "", [], {}):
@@ -35,13 +59,13 @@ def json_table(source: Source, run: Run, *, limit: int | None = None) -> Table:
     if not sample and quiet.receipt.refused:
         first = quiet.receipt.refused[0]
         raise ThreadError(first["reason"], first["source"])
-    return Table(None, sample, partial(_items, source))
+    return Table(None, sample, items)
 
 
 def _items(source: Source, run: Run) -> Iterator[Item]:
     text_names = _TEXT_NAMES | {fold(run.columns.get("text", "text"))}
     header: list[str] | None = None
-    for record in records(source, run):
+    for record in records(source, run.refuse):
         value = record.value
         if isinstance(value, list) and not any(isinstance(cell, dict | list) for cell in value):
             if header is None:  # rows, as a spreadsheet's API gives them
@@ -55,6 +79,7 @@ def _walk(root: Any, record: Record, text_names: frozenset[str], run: Run) -> It
     # Each value comes with an item that says where it hangs.
     pending = [(root, Item({}, record.place))]
     n_threads = 0
+    nests = _REPLIES | _COMMENTS | {fold(run.columns.get("replies") or "replies")}
     while pending:
         value, spot = pending.pop()
         if isinstance(value, list):
@@ -70,7 +95,7 @@ def _walk(root: Any, record: Record, text_names: frozenset[str], run: Run) -> It
         if not has_text and (rows := _as_rows(value, text_names)) is not None:
             pending.append((rows, spot))
             continue
-        nested = [k for k, v in value.items() if fold(k) in _REPLIES | _COMMENTS and _is_nest(v)]
+        nested = [k for k, v in value.items() if fold(k) in nests and _is_nest(v)]
         if not has_text and not nested and spot.above is None:
             nested = [k for k, v in value.items() if _leads_to_text(v, text_names)]
         own = {k: v for k, v in value.items() if k not in nested}

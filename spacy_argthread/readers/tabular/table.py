@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from ...io.column_names import fold
 from ..run import Run
-from .column_names import fold
 
 SAMPLE_SIZE = 200
 
@@ -36,12 +36,20 @@ class Item:
 
 @dataclass
 class Table:
-    """`sample` has the first values of each column that are not empty."""
+    """`sample` has the first values of each column that are not empty.
+
+    For headers of several rows, `top` has the first rows as they are written, and
+    `under(header, n)` is the table of the rows after the first `n`. `labels` then holds the
+    columns' longer names.
+    """
 
     sheet: str | None
     sample: dict[str, list[Any]]
     items: Callable[[Run], Iterator[Item]]
     n_title_rows: int = 0
+    top: list[list[str]] = field(default_factory=list)
+    under: Callable[[list[str], int], Table] | None = None
+    labels: dict[str, str] = field(default_factory=dict)
 
     def are_alternatives(self, names: list[str]) -> bool:
         """Whether no record has two of the fields, as a post's `body` and its replies' `text`."""

@@ -14,8 +14,9 @@ _COLUMNS = ("doc", "unit1_txt", "unit2_txt", "orig_label")
 _GAP = "<*>"  # where a unit is interrupted
 
 
-def matches(head: str) -> bool:
-    return {"unit1_txt", "unit2_txt"} <= set(head.partition("\n")[0].split())
+def matches_text(source: Source) -> bool:
+    header = source.text_head().lstrip().partition("\n")[0].split()
+    return source.suffix == ".rels" or {"unit1_txt", "unit2_txt"} <= set(header)
 
 
 def read(source: Source, run: Run) -> Iterator[Thread]:

@@ -20,8 +20,8 @@ _V3_COLUMNS = range(32, 36)
 _Piece = tuple[int, str]  # where it starts, and its text
 
 
-def matches(head: str) -> bool:
-    return bool(_ROW.match(head))
+def matches_text(source: Source) -> bool:
+    return bool(_ROW.match(source.text_head().lstrip()))
 
 
 def read(source: Source, run: Run) -> Iterator[Thread]:

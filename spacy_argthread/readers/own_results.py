@@ -1,0 +1,36 @@
+"""This project's results that hold no threads, and would pass for a table or for a post."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ..io.sources import NotADiscussion, Source
+
+_STARTS = {
+    "a digest": r"# [^\n]+\n\s*[^\n]*\d[^\n]* · [^\n]*\d[^\n]* · [^\n]*\d",
+    "an Argdown export": r"===\s+model:\s+removeTagsFromText",
+    "a report": r'(?s)<!doctype html>.*<meta name="generator" content="spacy-argthread',
+}
+_KEYS = {
+    "a receipt": {"version", "files", "refused"},
+    "a digest": {"version", "totals", "claims"},
+    "an AIF export": {"nodes", "edges", "argthread"},
+}
+
+
+def check_start(source: Source, start: bytes) -> None:
+    text = start[:1000].decode("utf-8-sig", "replace")
+    for what, pattern in _STARTS.items():
+        if re.match(pattern, text):
+            raise _refusal(what)
+
+
+def check_value(value: Any) -> None:
+    for what, keys in _KEYS.items():
+        if isinstance(value, dict) and keys <= value.keys():
+            raise _refusal(what)
+
+
+def _refusal(what: str) -> NotADiscussion:
+    return NotADiscussion(f"it is {what} that argthread wrote, and holds no posts to read")

@@ -1,0 +1,103 @@
+"""YouTube comments, from yt-dlp, the Data API or youtube-comment-downloader."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...io.json_stream import records
+from ...io.sources import Source
+from ...thread import Thread
+from ..dates import to_time
+from ..drafts import Draft
+from ..markup import html_to_text
+from ..pool import join
+from ..run import Run
+from ..values import as_dict, as_list, dig, paragraphs, present, required_id, to_id, to_int, to_text
+from .chat import Channels, follow_mentions
+
+_KINDS = re.compile(r"youtube#(?:comment(?:Thread)?|video)(?:ListResponse)?")
+
+Found = tuple[dict[str, Any], Any]  # a comment or a video, and the id of the video
+
+
+def matches_json(value: Any) -> bool:
+    record = as_dict(value)
+    first = as_dict(next(iter(as_list(record.get("items", record.get("comments")))), record))
+    return (
+        bool(_KINDS.fullmatch(str(record.get("kind"))))
+        or "topLevelComment" in as_dict(first.get("snippet"))
+        or _is_download(record)
+        or {"cid", "text", "votes"} <= first.keys()
+        or {"text", "parent", "author_is_uploader"} <= first.keys()
+    )
+
+
+def _is_download(record: dict[str, Any]) -> bool:
+    return {"id", "title"} <= record.keys() and bool(record.keys() & {"extractor", "extractor_key"})
+
+
+def read(sources: list[Source], run: Run) -> Iterator[Thread]:
+    videos = Channels()
+
+    def collect(source: Source, run: Run) -> Iterator[Draft]:
+        for record in records(source, run.refuse):
+            for post, video in _walk(as_dict(record.value)):
+                with run.guard(record.place, 1, post.get("id") or post.get("cid")):
+                    draft = _draft(post, to_id(video), record.place)
+                    if video or "parentId" not in post:  # else it joins its parent's thread
+                        top = None if draft.parent == draft.root else draft.parent
+                        parts = videos[to_id(video) or source.label]
+                        draft.thread = parts.place(draft.id, top, draft.text)
+                    yield draft
+
+    return join(sources, run, collect, _link_replies)
+
+
+def _walk(record: dict[str, Any]) -> Iterator[Found]:
+    """The API's snippets are laid flat, as the other two programs have their fields."""
+    pending: list[tuple[Any, Any]] = [(record, None)]
+    while pending:
+        value, video = pending.pop()
+        node = as_dict(value) | as_dict(dig(value, "snippet"))
+        video = node.get("videoId") or (node.get("id") if "title" in node else video)
+        below = [
+            *([node["topLevelComment"]] if "topLevelComment" in node else []),
+            *as_list(node.get("items") or node.get("entries") or node.get("comments")),
+            *as_list(dig(node, "replies", "comments")),
+        ]
+        is_holder = node.keys() & {"items", "entries", "topLevelComment", "comments"}
+        if node.get("_type") != "playlist" and ("title" in node or not is_holder):
+            yield node, video
+        pending += [(inner, video) for inner in reversed(below)]
+
+
+def _draft(post: dict[str, Any], video: str | None, place: str) -> Draft:
+    id = required_id(post.get("id") or post.get("cid"))
+    time = _first(post, "timestamp", "publishedAt", "time_parsed", "upload_date")
+    draft = Draft(place, None, id, time=to_time(time), root=video)
+    if "title" in post:
+        title = to_text(post["title"])
+        n_comments = post.get("comment_count") or dig(post, "statistics", "commentCount")
+        draft.text = paragraphs(title, to_text(post.get("description")))
+        draft.author = _first(post, "uploader", "channel", "channelTitle")
+        draft.thread_meta = present(title=title, url=post.get("webpage_url"))
+        draft.declared = 1 + (to_int(n_comments) or 0)
+        return draft
+    own, shown = _first(post, "text", "textOriginal"), to_text(post.get("textDisplay"))
+    is_html = re.search(r"<br>|</[abi]>|&#?\w+;", shown)
+    draft.text = to_text(own) or (html_to_text(shown) if is_html else shown)
+    draft.author = to_text(_first(post, "author", "authorDisplayName")).lstrip("@") or None
+    parent = to_id(_first(post, "parent", "parentId")) or id.rpartition(".")[0]
+    draft.parent = video if parent in ("root", "") else parent
+    draft.meta = present(likes=to_int(_first(post, "like_count", "likeCount", "votes")))
+    return draft
+
+
+def _first(post: dict[str, Any], *keys: str) -> Any:
+    return next((post[key] for key in keys if post.get(key) is not None), None)
+
+
+def _link_replies(drafts: list[Draft]) -> None:
+    follow_mentions(draft for draft in drafts if draft.parent not in (None, draft.root))
