@@ -99,7 +99,7 @@ def _collect(source: Source, run: Run) -> Iterator[Draft]:
 def _review_parents(nodes: list[dict[str, Any]]) -> dict[int, dict[str, Any]]:
     """By `id()` of a GraphQL review comment, the one that it names, or else its thread's first."""
     known = {str(node[key]): node for node in nodes for key in ("id", "databaseId") if key in node}
-    parents = {}
+    parents: dict[int, dict[str, Any]] = {}
     for holder in (node["reviewThreads"] for node in nodes if "reviewThreads" in node):
         for review in (node for node, _ in _walk(holder) if "comments" in node):
             comments = [node for node, _ in _walk(review["comments"]) if "body" in node]
