@@ -83,7 +83,7 @@ def _container(source: Source, wanted: str | None) -> str:
     if (name := _recognise("matches", start)) and wanted in (None, name):
         return name
     if wanted is None:
-        own_results.check_start(source, start)
+        own_results.check_start(start)
     for magic, what in _OTHER_FILES.items():
         if re.match(magic, start):
             raise NotADiscussion(f"unknown format: it is {what}")
@@ -140,6 +140,8 @@ def _detect_table(source: Source, run: Run) -> str:
     tables = sheet_tables(source, run)
     if any(corrections.is_sheet_header(table.sample) for table in tables):
         return "sheet"
+    for table in () if run.columns and not source.in_folder else tables:
+        own_results.check_header(table.sample)
     return _detect_platform(tables, run) or "table"
 
 

@@ -1,20 +1,25 @@
 """Finding the files in a folder that an earlier run wrote from the other files.
 
 A folder of this project's own threads is a usual input, so the format alone does not tell. An
-export is an earlier run's when most of its posts are in the rest of the input too.
+export is an earlier run's when that run noted it in the folder, or when most of its posts are in
+the rest of the input too.
 """
 
 from __future__ import annotations
 
+import json
 import re
 import warnings
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..io.sources import Source
 from ..thread import Post, Thread
 from .run import Run
+
+NOTE = ".argthread-outputs"  # lists what runs wrote into a folder that they read
 
 _EXPORTS = ("sheet", "docbin", "parquet", "brat")
 _THREAD_FILE = re.compile(rb'\W*version"\s*:')
@@ -44,7 +49,23 @@ def is_export(format: str, source: Source) -> bool:
     return format in _EXPORTS
 
 
-def find_repeats(batches: list[Batch], read: Reader, run: Run) -> list[Batch]:
+def noted_outputs(folder: Path) -> list[str]:
+    try:
+        return list(json.loads((folder / NOTE).read_bytes())["files"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return []
+
+
+def earlier_results(batches: list[Batch], read: Reader, run: Run) -> list[Batch]:
+    paths = {batch: batch.sources[0].path for batch in batches if batch.is_export}
+    noted = [batch for batch, path in paths.items() if path.name in noted_outputs(path.parent)]
+    rest = [batch for batch in batches if batch not in noted]
+    if all(batch.format == "empty" for batch in rest):  # what they were made from is gone
+        return _repeats(batches, read, run)
+    return noted + _repeats(rest, read, run)
+
+
+def _repeats(batches: list[Batch], read: Reader, run: Run) -> list[Batch]:
     """Of exports that repeat one another, the original is one with no model, else the oldest."""
     exports = [batch for batch in batches if batch.is_export]
     if not exports or len(batches) == 1:

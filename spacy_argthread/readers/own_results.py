@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
-from ..io.sources import NotADiscussion, Source
+from ..io.sources import NotADiscussion
 
 _STARTS = {
     "a digest": r"# [^\n]+\n\s*[^\n]*\d[^\n]* · [^\n]*\d[^\n]* · [^\n]*\d",
@@ -17,9 +18,13 @@ _KEYS = {
     "a digest": {"version", "totals", "claims"},
     "an AIF export": {"nodes", "edges", "argthread"},
 }
+_DIGEST_COLUMNS = (
+    {"id", "name", "description", "people", "posts", "subthemes"},
+    {"thread", "post", "text", "theme", "other themes", "subtheme"},
+)
 
 
-def check_start(source: Source, start: bytes) -> None:
+def check_start(start: bytes) -> None:
     text = start[:1000].decode("utf-8-sig", "replace")
     for what, pattern in _STARTS.items():
         if re.match(pattern, text):
@@ -32,5 +37,10 @@ def check_value(value: Any) -> None:
             raise _refusal(what)
 
 
+def check_header(names: Iterable[str]) -> None:
+    if any(map(set(names).issuperset, _DIGEST_COLUMNS)):
+        raise _refusal("a digest")
+
+
 def _refusal(what: str) -> NotADiscussion:
-    return NotADiscussion(f"it is {what} that argthread wrote, and holds no posts to read")
+    return NotADiscussion(f"it is {what} that argthread wrote, and not a discussion")

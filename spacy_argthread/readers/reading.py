@@ -16,7 +16,7 @@ from ..io.sources import NotADiscussion, Source
 from ..thread import Thread
 from .dates import ORDERS
 from .detect import companion_of, detect, is_corpus
-from .earlier_runs import Batch, find_repeats, is_export
+from .earlier_runs import Batch, earlier_results, is_export
 from .exclusion import Exclusion
 from .formats import FORMATS, NAMES, SPELLINGS
 from .frames import frame_source, is_frame
@@ -162,9 +162,9 @@ class Reading:
                 batches.setdefault(key, Batch(name, is_export=is_own)).sources.append(source)
         plan = list(batches.values())
         _label(plan)
-        for batch in find_repeats(plan, _read_aside, self._run):
+        for batch in earlier_results(plan, _read_aside, self._run):
             plan.remove(batch)
-            self._run.skip(batch.sources[0], "an earlier run wrote it: it repeats the other files")
+            self._run.skip(batch.sources[0], "an earlier run wrote it from the other files")
         self._total = sum(self._sizes[source] for batch in plan for source in batch.sources)
         self._account_for(companions, {batch.format for batch in plan})
         return plan

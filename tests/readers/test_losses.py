@@ -94,6 +94,7 @@ OUTPUTS = [
 ]
 
 
+@pytest.mark.slow
 def test_a_second_run_on_a_folder_reads_the_same(write, tmp_path):
     rows = [("id", "author", "text"), (1, "Ida Vole", "Ida Vole objects."), (2, "Jon", "Not Jon.")]
     folder = write("comments.csv", delimited(rows)).parent
@@ -106,6 +107,16 @@ def test_a_second_run_on_a_folder_reads_the_same(write, tmp_path):
     assert (second.exit_code, second.stdout) == (0, first)
     write("comments.csv", delimited([*rows, (3, "Zed", "Maybe.")]))
     assert len(texts(convert(folder))) == 3
+    (folder / ".argthread-outputs").unlink()  # as when the files were copied in
+    assert len(texts(convert(folder))) == 3
+
+
+def test_the_output_of_a_run_on_other_rows_is_not_read(write):
+    folder = write("a.csv", "text\nYes.\n").parent
+    for text in ("No.", "Maybe."):
+        assert convert(folder, "-o", folder / "out.jsonl").exit_code == 0
+        write("a.csv", f"text\n{text}\n")
+        assert texts(convert(folder)) == [text]
 
 
 @pytest.mark.parametrize("lang", ["en", "ja"])
@@ -126,6 +137,12 @@ def test_digests_and_reports_in_the_folder_are_not_read(write, load, tmp_path, l
     result = load(tmp_path)
     assert (result.receipt.posts, result.errors) == (3, [])
     assert ["argthread wrote" in entry["reason"] for entry in result.receipt.skipped] == [True] * 3
+
+
+def test_a_digest_sheet_is_not_read(write, load, tmp_path):
+    write("themes.csv", "id,name,description,people,posts,subthemes\n1,Roads,On the road.,2,2,\n")
+    write("a.txt", "Yes.")
+    assert load(tmp_path).texts == ["Yes."]
 
 
 def test_a_folder_of_thread_files_is_read_and_the_original_is_the_oldest(write, load, tmp_path):

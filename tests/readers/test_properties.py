@@ -7,11 +7,11 @@ import warnings
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from spacy_argthread.readers.platforms.mail_text import clean_body
 
 from spacy_argthread.io import json_stream
 from spacy_argthread.io.sources import Source
 from spacy_argthread.readers.markup import html_to_text, markdown_to_text
-from spacy_argthread.readers.platforms.mail_text import clean_body
 
 seeded = settings(
     derandomize=True,

@@ -121,6 +121,27 @@ def test_a_question_that_only_the_last_respondent_answered(write, load):
     assert [len(t.posts) for t in load(write("a.csv", delimited(rows))).threads] == [250, 1]
 
 
+@pytest.mark.parametrize(
+    ("heading", "given", "is_open"),
+    [
+        ("What should change?", ["More books", "Longer hours", "A cafe"], True),
+        ("Which of the plans is best, and why?", WHY, True),
+        ("Any comments?", [text.replace(" ", "\xa0") for text in WHY], True),
+        ("Any comments?", ["No", "No", ELSE], True),
+        ("What do you think of it?", ["Very good", "Quite poor", "No opinion"], False),
+        (
+            "How often do you come?",
+            ["A few times a week", "Less than once a month", "Never"],
+            False,
+        ),
+        ("What would you like?", ["More books;A cafe;", "Longer hours;", "A cafe;"], False),
+    ],
+)
+def test_which_questions_are_open(write, load, heading, given, is_open):
+    rows = [["Timestamp", "Why?", heading], *zip(TIMES, WHY, given, strict=True)]
+    assert (heading in answers(load(write("a.csv", delimited(rows))))) == is_open
+
+
 def test_a_chat_log_is_no_survey(write, load):
     rows = [["timestamp", "user", "message"], *([TIMES[0], "ida", text] for text in WHY)]
     assert load(write("a.csv", delimited(rows))).formats == {"table"}

@@ -33,7 +33,8 @@ def matches_json(value: Any) -> bool:
         "created_at_i" in keys
         or {"children", "points"} <= keys
         or {"by", "time"} <= keys
-        or (keys <= _OFFICIAL_KEYS and "time" in keys and bool(keys & {"dead", "deleted", "kids"}))
+        or ({"id", "time"} <= keys and bool(keys & {"dead", "kids"}))
+        or ({"id", "time", "deleted"} <= keys and "text" not in keys)
     )
 
 

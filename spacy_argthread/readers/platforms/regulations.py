@@ -19,6 +19,7 @@ from ..values import (
     as_dict,
     as_list,
     dig,
+    is_null,
     is_true,
     paragraphs,
     present,
@@ -44,7 +45,7 @@ _ELSEWHERE = re.compile(
 
 def matches_json(value: Any) -> bool:
     record = as_dict(next(iter(_records(value)), None))
-    return record.get("type") in ("comments", "documents", "dockets") and bool(
+    return str(record.get("type")).lower() in ("comments", "documents", "dockets") and bool(
         as_dict(record.get("attributes")).keys() & {"docketId", "agencyId", "commentOnDocumentId"}
     )
 
@@ -121,7 +122,11 @@ def _draft(item: Item, dates: DateColumn) -> Draft:
     kind = to_text(row.get("documenttype") or row.get("type")).lower()
     draft = Draft(item.place, id, id, time=dates.note(row.get("posteddate")), root=id)
     draft.thread_meta = present(docket=docket)
-    if kind and not kind.startswith(("public submission", "comment")) and not row.get("comment"):
+    if (
+        kind
+        and not kind.startswith(("public submission", "comment"))
+        and is_null(row.get("comment"))
+    ):
         draft.text = paragraphs(title, _plain(row.get("abstract") or row.get("docabstract")))
         draft.thread_meta |= present(title=title)
         return draft

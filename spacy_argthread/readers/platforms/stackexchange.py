@@ -58,7 +58,7 @@ def _collect(source: Source, run: Run) -> Iterator[Draft]:
             value, above = pending.pop()
             post = as_dict(value)
             key = next((key for key in _IDS if key in post), "")
-            id = f"comment-{post[key]}" if key == "comment_id" else str(post.get(key, ""))
+            id = "comment-" * (key == "comment_id") + str(to_int(post.get(key)))
             with run.guard(place, 1, id):
                 yield _draft(post, key, id, above, place)
             below = [*as_list(post.get("comments")), *as_list(post.get("answers"))]
@@ -109,7 +109,7 @@ def _as_in_api(row: dict[str, Any]) -> list[Any]:
 
 
 def _draft(post: dict[str, Any], key: str, id: str, above: str | None, place: str) -> Draft:
-    if not key:
+    if to_int(post.get(key)) is None:
         raise ThreadError("not a Stack Exchange question, answer or comment: it has no id")
     if not post.keys() & {"body", "body_markdown"} and key != "question_id":
         raise ThreadError("the API left out its text; ask with filter=withbody")

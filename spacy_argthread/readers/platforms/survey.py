@@ -152,7 +152,7 @@ class _Responses:
         ]
         if not names:
             raise NotADiscussion(
-                "is a survey in which no question seems to have open answers; name one with "
+                "is a survey with no open answers, and so no posts; to read a column anyway, give "
                 "--column text=NAME"
             )
         doubtful = [

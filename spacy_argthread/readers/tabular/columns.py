@@ -157,7 +157,7 @@ def is_prose(texts: list[str]) -> bool:
 
 
 def size_in_words(text: str) -> float:
-    return text.count(" ") + 1 + len(re.findall("[\u3041-\u9fff]", text[:1000])) / 2.5
+    return len(text[:1000].split()) + len(re.findall("[\u3041-\u9fff]", text[:1000])) / 2.5
 
 
 def _is_unique(values: list[Any]) -> bool:

@@ -35,6 +35,7 @@ _SCALE = re.compile(
     r"|(?:dis)?agree|(?:dis)?satisfied|(?:un)?likely|(?:un)?important|support|oppose|sure|yes|no"
     r"|prefer|say|neutral|opinion|quite|good|poor|bad|idea)\b\W*)+"
 )
+_CHOSEN = re.compile(r"^[^&]*;$")  # how Microsoft Forms ends a list of options
 _STOPS = tuple(".!?。！？")
 _LONG = 20  # words. No option is so long, so an answer that repeats is a form letter.
 
@@ -53,7 +54,7 @@ def is_open(heading: str, answers: list[str], *, typed: bool = False) -> bool:
     answers = [answer.strip() for answer in answers if not is_null(answer)]
     if is_name(heading) or is_other_field(heading) or not words_in(answers):
         return False
-    if not typed and _CHOICE.search(heading):
+    if not typed and _CHOICE.search(heading) and not re.search(r"(?i)\bwhy\b|explain", heading):
         return False
     own = answers if typed else own_words(answers)
     size = sum(map(size_in_words, own)) / max(len(own), 1)
@@ -86,7 +87,7 @@ def own_words(answers: list[str]) -> list[str]:
         if any(size_in_words(part) >= _LONG for part in parts(answer))
         or (
             all(uses[part] == 1 for part in parts(answer))
-            and not (answer.endswith(";") or _SCALE.fullmatch(answer[:100]))
+            and not (_CHOSEN.search(answer) or _SCALE.fullmatch(answer[:100]))
         )
     ]
 
