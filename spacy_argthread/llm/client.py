@@ -64,9 +64,10 @@ class Usage:
 
 
 def estimate_tokens(text: str) -> int:
-    """On the high side for most tokenizers: one for each digit or mark, and for three bytes."""
+    """On the high side: one for each digit or mark, three ASCII letters, or two other bytes."""
     rest, n_marks = _SINGLE_TOKEN.subn("", text)
-    return n_marks + len(rest.encode(errors="replace")) // 3 + 1
+    n_ascii = len(rest.encode("ascii", errors="ignore"))
+    return n_marks + n_ascii // 3 + (len(rest.encode(errors="replace")) - n_ascii) // 2 + 1
 
 
 class Client:
