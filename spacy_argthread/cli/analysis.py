@@ -190,7 +190,10 @@ class Analysis:
 
     def note(self) -> str:
         """For the progress bar."""
-        return str(self.llm.client.usage) if self.llm else ""
+        if not self.llm:
+            return ""
+        usage = self.llm.client.usage
+        return f"{usage.prompt_tokens + usage.answer_tokens:,} tokens"
 
     def _locally(self, threads: Iterable[Thread], inputs: Inputs | None = None) -> Iterator[Thread]:
         from ..running.processes import in_processes

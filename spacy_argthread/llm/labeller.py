@@ -81,9 +81,11 @@ class Labeller:
     def _labelled(self, job: _Job) -> Thread:
         thread = prepare(job.thread)
         for position, post in enumerate(thread.posts):
-            for i, sentence in enumerate(post.sentences or ()):
-                is_own = job.outline.lines[position][i].kind == "own"
-                role, target, side = job.labels[position, i] if is_own else Label("none")
+            shown = zip(post.sentences or (), job.outline.lines[position], strict=True)
+            for i, (sentence, line) in enumerate(shown):
+                role, target, side = (
+                    job.labels[position, i] if line.kind == "own" else Label("none")
+                )
                 sentence.role, sentence.no_link = role, target is None
                 if target:
                     target_id = thread.posts[target[0]].id

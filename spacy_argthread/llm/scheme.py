@@ -43,7 +43,7 @@ something. A rhetorical question is what it asserts. A post may have several cla
 Answer with one JSON object and nothing else, from sentence number to label, such as:
 {"7": "none", "8": "claim disagrees 2", "9": "premise supports 8"}"""
 
-_SIDES = {
+_SIDES: dict[str, dict[str, str | None]] = {
     "claim": {"agrees": "support", "disagrees": "attack", "answers": None},
     "premise": {"supports": "support", "opposes": "attack"},
 }

@@ -34,8 +34,8 @@ def identified(batches: Iterable[list[Thread]]) -> Iterator[Thread]:
     for batch in batches:
         codes = list(map(language_of, batch))
         votes = {code: n / 2 for code, n in votes.items()}
-        for code in filter(None, codes):
-            votes[code] = votes.get(code, 0) + 1
+        for told in filter(None, codes):
+            votes[told] = votes.get(told, 0) + 1
         short = [thread for thread, code in zip(batch, codes, strict=True) if not code]
         if len(short) > sum(votes.values()) and (code := _identify_together(short)):
             votes[code] = votes.get(code, 0) + len(short) / 2
