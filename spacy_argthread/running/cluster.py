@@ -48,7 +48,7 @@ def connected(address: str | None, n_cpus: int | None) -> Iterator[Any]:
             else:
                 with _without_api_server():
                     ray.init("local", num_cpus=n_cpus, _node_ip_address="127.0.0.1", **quiet)
-        except (ConnectionError, ValueError, RuntimeError) as error:
+        except Exception as error:  # a start that times out raises nothing narrower
             wanted = f"join the Ray cluster at {address}" if address else "start Ray"
             raise ArgthreadError(f"cannot {wanted}: {error}") from error
         try:

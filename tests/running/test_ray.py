@@ -79,6 +79,8 @@ def test_without_ray_the_error_names_the_extra(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ["notes.txt", ".hidden"])
 def test_a_folder_with_other_files_is_left_alone(tmp_path, name):
-    (tmp_path / name).write_text("mine")
-    result = locally(tmp_path / name, "--engine", "ray", "-o", tmp_path, "--resume")
+    source, out = write_threads(tmp_path / "in.jsonl", 1), tmp_path / "out"
+    out.mkdir()
+    (out / name).write_text("mine")
+    result = locally(source, "--engine", "ray", "-o", out, "--resume")
     assert result.exit_code == 2 and "holds other files" in result.stderr
