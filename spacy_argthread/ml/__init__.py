@@ -5,9 +5,11 @@ from . import (  # noqa: F401
     encoder,
     heads,
     pair_features,
+    post_encoder,
     relations,
     sentence_features,
     transformer,
+    verdicts,
     word_bilstm,
     words,
 )

@@ -30,7 +30,7 @@ def build_with_features(embed: SentenceModel, features: Features) -> SentenceMod
         init=initialize_layers,
         layers=[embed],
         dims={"nO": embed.get_dim("nO") + features.width},
-        attrs={"features": features},
+        attrs={"features": features, "n_cues": count_cues(embed)},
     )
 
 
@@ -45,16 +45,17 @@ def build_thread_bilstm(
     """Read each thread in the paper's order, or each post alone. `width` is both directions'."""
     if width % 2:
         raise ArgthreadError(f"the BiLSTM's width must be even, not {width}")
+    n_cues = count_cues(embed)
     module = ThreadBiLSTM(
-        input_width=embed.get_dim("nO"), hidden_width=width // 2, residual=residual
+        input_width=embed.get_dim("nO") - n_cues, hidden_width=width // 2, residual=residual
     )
     return Model(
         "thread_bilstm",
         _contextualize,
         init=initialize_layers,
-        layers=[embed, wrap("bilstm", module, width=width)],
-        dims={"nO": width},
-        attrs={"order": ReadingOrder(context == "thread", separators)},
+        layers=[embed, wrap("bilstm", module, width=width + n_cues)],
+        dims={"nO": width + n_cues},
+        attrs={"order": ReadingOrder(context == "thread", separators), "n_cues": n_cues},
     )
 
 
@@ -83,6 +84,11 @@ class ReadingOrder:
         return ints(steps), ints([length for length in lengths if length])
 
 
+def count_cues(model: Model) -> int:
+    """How many of its last columns are meant for a pointer, and pass other layers unchanged."""
+    return model.attrs.get("n_cues", 0)
+
+
 def initialize_layers(model: Model, X: Any = None, Y: Any = None) -> None:
     for layer in model.layers:
         layer.initialize(X=X)
@@ -91,8 +97,9 @@ def initialize_layers(model: Model, X: Any = None, Y: Any = None) -> None:
 def _add_features(model: Model, layouts: list[Layout], is_train: bool) -> tuple[Floats2d, Callable]:
     vectors, backprop = model.layers[0](layouts, is_train)
     features = np.concatenate([layout.memo(model.attrs["features"].compute) for layout in layouts])
-    joined = model.ops.xp.hstack([vectors, model.ops.xp.asarray(features)])
-    return joined, lambda d_joined: backprop(model.ops.as_contig(d_joined[:, : vectors.shape[1]]))
+    xp, cut = model.ops.xp, vectors.shape[1] - count_cues(model)
+    joined = xp.hstack([vectors[:, :cut], xp.asarray(features), vectors[:, cut:]])
+    return joined, lambda d: backprop(xp.hstack([d[:, :cut], d[:, cut + features.shape[1] :]]))
 
 
 def _contextualize(

@@ -13,9 +13,9 @@ from spacy.tokens import Doc
 
 from ..doc import record
 from ..errors import ArgthreadError
+from ..lang import get_language
+from ..lang.blocks import LIST_MARKER
 from ..thread import Post, tree
-from ..thread.blocks import LIST_MARKER
-from ..thread.japanese import has_prose
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -49,6 +49,9 @@ class Layout:
         self.strings, self.lang = doc.vocab.strings, doc.lang_
         self.readings: dict[Hashable, list[Any]] = {}  # left by pretrained encoders
         self.meanings: Floats | None = None  # their unit vectors, for similarity
+        self.states: Any = None  # thread_encoder's, for the discourse classifier
+        self.d_states: Any = None  # where that adds its gradient
+        self.convention: str | None = None  # of the labels, in training only
         self._memo: dict[Hashable, Any] = {}
         self._read_posts(stored)
         self._read_words(doc, self._read_sentences(stored))
@@ -100,6 +103,7 @@ class Layout:
         joined = cls.__new__(cls)
         joined.strings, joined.lang = layouts[0].strings, layouts[0].lang
         joined.readings, joined.meanings, joined._memo = {}, None, {}
+        joined.states = joined.d_states = joined.convention = None
         joined.texts = [text for layout in layouts for text in layout.texts]
         joined.words = {a: np.concatenate([one.words[a] for one in layouts]) for a in TOKEN_ATTRS}
         posts = np.cumsum([0, *(len(layout.parent) for layout in layouts)])
@@ -161,7 +165,7 @@ def _stretches(post: Post, lang: str) -> list[tuple[int, int]]:
             if is_marker and not _breaks(post.text, after, start):
                 found[-1], start = (before, before), before
         found.append((start, end))
-    if lang == "ja":
+    if has_prose := get_language(lang).has_prose:
         return [(start, end if has_prose(post.text[start:end]) else start) for start, end in found]
     return found
 

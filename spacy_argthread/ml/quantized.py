@@ -7,15 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
-import onnxruntime
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
+from ..nn.int8 import FUSED, LARGEST_WEIGHT, start_session
 from .layout import Floats
-
-_FUSED = "com.microsoft"
-# AVX2 sums pairs of 8-bit products in 16 bits, which weights beyond 7 bits would overflow.
-_LARGEST_WEIGHT = 63
 
 
 class QuantizedLayers:
@@ -27,15 +23,7 @@ class QuantizedLayers:
     """
 
     def __init__(self, transformer: Any, wanted: Sequence[int]) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(
-            _Graph().build(transformer, wanted),
-            options,
-            providers=["CPUExecutionProvider"],
-            disabled_optimizers=["SkipLayerNormFusion"],  # slower than what it replaces
-        )
+        self._session = _Graph().build(transformer, wanted)
 
     def __call__(self, sentences: Sequence[Floats]) -> list[Floats]:
         """sentences: each (n_pieces, width). Uses as many threads as torch does."""
@@ -63,33 +51,30 @@ class _Graph:
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
-    def build(self, transformer: Any, wanted: Sequence[int]) -> bytes:
+    def build(self, transformer: Any, wanted: Sequence[int]) -> Any:
         states = ["pieces"]
         for layer in transformer.encoder.layer[: max(wanted)]:
             states.append(self._layer(states[-1], layer, transformer.config.num_attention_heads))
         joined = self._node("Concat", *(states[i] for i in wanted), axis=2)
         pooled = self._node("ReduceMean", joined, axes=[1], keepdims=0)
         shape: list[int | str] = [1, "n_pieces", transformer.config.hidden_size]
-        graph = helper.make_graph(
+        return start_session(
             self.nodes,
-            "encoder",
-            [helper.make_tensor_value_info("pieces", TensorProto.FLOAT, shape)],
-            [helper.make_tensor_value_info(pooled, TensorProto.FLOAT, [1, None])],
             self.constants,
+            helper.make_tensor_value_info("pieces", TensorProto.FLOAT, shape),
+            helper.make_tensor_value_info(pooled, TensorProto.FLOAT, [1, None]),
         )
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
 
     def _layer(self, states: str, layer: Any, n_heads: int) -> str:
         heads = layer.attention.self
         together = self._linear(states, heads.query, heads.key, heads.value)
         parts = [f"{together}.{part}" for part in "qkv"]
         self.nodes.append(helper.make_node("Split", [together], parts, axis=2))
-        attended = self._node("MultiHeadAttention", *parts, domain=_FUSED, num_heads=n_heads)
+        attended = self._node("MultiHeadAttention", *parts, domain=FUSED, num_heads=n_heads)
         output = layer.attention.output
         states = self._normalized(states, self._linear(attended, output.dense), output.LayerNorm)
         hidden = self._linear(states, layer.intermediate.dense, sizes=self._node("Abs", states))
-        hidden = self._node("Gelu", hidden, domain=_FUSED)
+        hidden = self._node("Gelu", hidden, domain=FUSED)
         update = self._linear(hidden, layer.output.dense, sizes=self._node("Abs", hidden))
         return self._normalized(states, update, layer.output.LayerNorm)
 
@@ -103,13 +88,13 @@ class _Graph:
         a few pieces are far larger than the rest, and would double the rounding error."""
         weight = torch.cat([linear.weight for linear in linears]).numpy().T
         bias = self._constant(torch.cat([linear.bias for linear in linears]).numpy())
-        step = np.abs(weight).max(axis=0).clip(min=1e-12) / np.float32(_LARGEST_WEIGHT)
+        step = np.abs(weight).max(axis=0).clip(min=1e-12) / np.float32(LARGEST_WEIGHT)
         levels = self._constant(np.round(weight / step).astype(np.int8)), self._constant(step)
         if sizes is None:
-            return self._node("DynamicQuantizeMatMul", states, *levels, "", bias, domain=_FUSED)
+            return self._node("DynamicQuantizeMatMul", states, *levels, "", bias, domain=FUSED)
         size = self._node("ReduceMax", sizes, axes=[2])
         scaled = self._node("Div", states, size)
-        product = self._node("DynamicQuantizeMatMul", scaled, *levels, domain=_FUSED)
+        product = self._node("DynamicQuantizeMatMul", scaled, *levels, domain=FUSED)
         return self._node("Add", self._node("Mul", product, size), bias)
 
     def _node(self, operator: str, *inputs: str, domain: str = "", **settings: Any) -> str:

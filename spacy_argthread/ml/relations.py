@@ -14,6 +14,7 @@ from .encoder import SentenceModel, initialize_layers
 from .layout import Ints, Layout
 from .shim import wrap
 
+LISTENER = "encoder_states"
 # Takes layouts and (n_pairs, 2) sentences, numbered through the layouts. Returns logits.
 RelationModel = Model[tuple[list[Layout], Ints], Floats2d]
 
@@ -51,6 +52,12 @@ def build_side_by_side(first: SentenceModel, second: SentenceModel) -> SentenceM
     )
 
 
+@registry.architectures("argthread.EncoderStates.v1")
+def build_encoder_states(width: int) -> SentenceModel:
+    """The states that thread_encoder has already made, whose `width` this is."""
+    return Model(LISTENER, _listen, dims={"nO": width})
+
+
 def adjacent_pairs(layout: Layout) -> Ints:
     """(n_pairs, 2): each sentence after the one before it, where both are the author's own."""
     filled = np.flatnonzero(layout.n_words > 0)
@@ -66,6 +73,19 @@ def _classify(
     vectors, backprop_encoder = encoder(layouts, is_train)
     logits, backprop_classifier = classifier((vectors, pairs), is_train)
     return logits, lambda d_logits: backprop_encoder(backprop_classifier(d_logits))
+
+
+def _listen(model: Model, layouts: list[Layout], is_train: bool) -> tuple[Floats2d, Callable]:
+    width = model.get_dim("nO")
+
+    def backprop(d_states: Floats2d) -> None:
+        start = 0
+        for layout in layouts:
+            if layout.d_states is not None:
+                layout.d_states[:, :width] += d_states[start : start + len(layout)]
+            start += len(layout)
+
+    return model.ops.xp.concatenate([layout.states[:, :width] for layout in layouts]), backprop
 
 
 def _join(model: Model, layouts: list[Layout], is_train: bool) -> tuple[Floats2d, Callable]:

@@ -13,12 +13,13 @@ from typing import Any
 import numpy as np
 from spacy.util import registry
 
+from ..lang import LANGUAGES
 from .layout import Bools, Floats, Layout
 from .overlap import content_words, cosine, last_quote
 
 _LIST_ITEM = re.compile(r"[-*+•]\s|[・①-⑳]|\(?\d{1,3}[.)]")
 _QUESTION = re.compile("[?？]")
-_JAPANESE_QUESTION = re.compile("[?？]|か[。．]?$")
+_ANY_QUESTION = re.compile("|".join({lang.question.pattern for lang in LANGUAGES.values()}))
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,25 @@ class Features:
 def build_sentence_features(any_language: bool = False) -> Features:
     """With `any_language`, a Japanese question needs no question mark."""
     return Features(_in_any_language if any_language else sentence_features, 30)
+
+
+@registry.misc("argthread.with_conventions.v1")
+def build_with_conventions(features: Features, names: list[str]) -> Features:
+    """Add a flag for each name, which is set for training threads with that `meta.convention`.
+
+    The flags absorb what is peculiar to a corpus's labels. Predictions never have one.
+    """
+    return Features(_WithConventions(features, tuple(names)), features.width + len(names))
+
+
+@dataclass(frozen=True)
+class _WithConventions:
+    features: Features
+    names: tuple[str, ...]
+
+    def __call__(self, layout: Layout) -> Floats:
+        flags = [np.full(len(layout), 4.0 * (name == layout.convention)) for name in self.names]
+        return np.hstack([self.features.compute(layout), stack(flags)])
 
 
 def stack(columns: list[Any]) -> Floats:
@@ -52,7 +72,7 @@ def same_author(layout: Layout, first: Any, second: Any) -> Bools:
 
 
 def _in_any_language(layout: Layout) -> Floats:
-    return sentence_features(layout, _JAPANESE_QUESTION)
+    return sentence_features(layout, _ANY_QUESTION)
 
 
 def sentence_features(layout: Layout, question: re.Pattern[str] = _QUESTION) -> Floats:

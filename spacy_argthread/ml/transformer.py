@@ -14,6 +14,7 @@ from thinc.types import Floats2d
 
 from ..errors import ArgthreadError
 from ..nn.transformer import Projection, TunedLayers
+from . import hub
 from .encoder import SentenceModel
 from .layout import Floats, Ints, Layout, ints
 from .pair_features import SCALE, share_of_best
@@ -44,6 +45,9 @@ def build_transformer_embed(
     first, last = tuned_layers or (0, 0)
     branch = first - 1 if last else None
     encoder = FrozenEncoder(name, tuple(frozen_layers), branch, max_pieces, quantized)
+    known = hub.KNOWN_FINGERPRINTS.get(name)
+    if known and known != hub.fingerprint(encoder.transformer):
+        raise hub.wrong_encoder(name, "its weights are not those that it was trained on")
     pretrained = encoder.transformer.encoder.layer
     named = [*frozen_layers, *(tuned_layers or ())]
     if not named or first > last or not all(1 <= i <= len(pretrained) for i in named):

@@ -25,11 +25,6 @@ NAME = "word_bilstm"
 WORD_ATTRS = ("NORM", "LOWER")
 
 
-def word_attr(lang: str) -> str:
-    """Sudachi's normal forms drop the inflections, which carry Japanese discourse relations."""
-    return "LOWER" if lang == "ja" else "NORM"
-
-
 @registry.architectures("argthread.WordBiLSTM.v1")
 def build_word_bilstm(
     vector_width: int = 100, hidden_width: int = 200, max_words: int = 50, attr: str = "NORM"

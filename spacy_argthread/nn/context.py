@@ -27,13 +27,15 @@ class ThreadBiLSTM(nn.Module):
     def forward(self, sentences: Tensor, steps: Tensor, lengths: Tensor) -> Tensor:
         """Return (n, 2 * hidden_width), in the order of `sentences`.
 
+        Any columns of `sentences` beyond its input_width follow unchanged.
         sentences: (n, input_width). steps: the sequences end to end, each step a separator or a
         row of `sentences`, no row twice. lengths: (n_sequences,).
         """
         states = sentences.new_zeros(len(sentences), self.width)
+        cues = sentences[:, self.ahead.input_size :]
         if not len(sentences):
-            return states
-        sentences = self.dropout(sentences)
+            return torch.cat([states, cues], dim=1)
+        sentences = self.dropout(sentences[:, : self.ahead.input_size])
         table = torch.cat([sentences, self.separators])  # separators index it from the end
         starts = lengths.cumsum(0) - lengths
         # Padded batches run on fused kernels, unlike packed ones. Padding always comes last, so
@@ -51,4 +53,4 @@ class ThreadBiLSTM(nn.Module):
             states = states.index_copy(0, ahead[row, column], both)
         if self.skip is not None:
             states = states + self.skip(sentences)
-        return self.dropout(states)
+        return torch.cat([self.dropout(states), cues], dim=1)

@@ -62,6 +62,56 @@ class Pointer(nn.Module):
         return torch.cat([link, label], dim=1)
 
 
+class BiaffinePointer(Pointer):
+    """The pointer with a term `(U e_source) . (V e_target)`, and a hidden layer for the labels.
+
+    The last column of `features` is the target's place in the source's parent, or -1. After
+    `input_width`, the states may have `n_slots` columns that add to the link to each such place,
+    and with `verdicts` a last one for each label: what the whole post says of its parent. That is
+    added to the labels of links to the parent, and is the self-loop's label.
+    """
+
+    def __init__(
+        self,
+        *,
+        input_width: int,
+        hidden_width: int,
+        n_labels: int,
+        n_features: int,
+        n_slots: int,
+        verdicts: bool,
+        barriers: bool,
+    ) -> None:
+        super().__init__(
+            input_width=input_width,
+            hidden_width=hidden_width,
+            n_labels=n_labels,
+            n_features=n_features,
+            barriers=barriers,
+        )
+        self.n_slots, self.verdicts = n_slots, verdicts
+        self.as_source = nn.Linear(input_width, 2 * hidden_width)
+        self.as_target = nn.Linear(input_width, 2 * hidden_width)
+        self.product = nn.Linear(hidden_width, 1 + n_labels)
+        self.side = nn.Linear(hidden_width, n_labels, bias=False)
+
+    def forward(self, states: Tensor, sources: Tensor, targets: Tensor, features: Tensor) -> Tensor:
+        logits = super().forward(states, sources, targets, features[:, :-1])
+        width, slots = self.key.in_features, features[:, -1].long()
+        left, own = self.as_source(states[:, :width]).index_select(0, sources).chunk(2, dim=1)
+        right, other = self.as_target(states[:, :width]).index_select(0, targets).chunk(2, dim=1)
+        logits = logits + self.product(left * right)
+        link, label = logits[:, 0], logits[:, 1:] + self.side(nn.functional.gelu(own + other))
+        if self.n_slots:
+            seen = (slots >= 0) & (slots < self.n_slots)
+            link = link + states[sources, width + slots * seen] * seen
+        if self.verdicts:
+            verdict = states[:, -label.shape[1] :].index_select(0, sources)
+            label = label + verdict * (slots >= 0)[:, None]
+            label = torch.where((sources == targets)[:, None], verdict, label)
+        return torch.cat([link[:, None], label], dim=1)
+
+
 def _passed(heights: Tensor, sources: Tensor, targets: Tensor) -> Tensor:
     """For each pair, the summed heights of the source's candidates between it and the target.
 
