@@ -15,3 +15,10 @@ def en_sm():
     import spacy_argthread
 
     return spacy_argthread.load("en_sm")
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    from .helpers import save_tiny_encoder
+
+    return save_tiny_encoder(tmp_path_factory.mktemp("encoder"))

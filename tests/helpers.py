@@ -1,5 +1,6 @@
 """Small threads and pipelines for the tests."""
 
+import string
 from pathlib import Path
 
 from spacy.util import fix_random_seed, load_config, load_model_from_config
@@ -68,8 +69,36 @@ def small_config(name="pcpa", **overrides):
     small = {f"{model}.width": 32, "training.optimizer.learn_rate": 0.02, "training.dropout": 0.0}
     if name == "pcpa":
         small |= {f"{model}.embed.width": 16, f"{model}.embed.min_count": 1}
+        for linker in ("components.intra_post_linker", "components.inter_post_linker"):
+            small |= {f"{linker}.label_weight": 1.0, f"{linker}.side_threshold": 0.0}
     small |= {key.replace("__", "."): value for key, value in overrides.items()}
-    return load_config(ROOT / "configs" / f"{name}.cfg", overrides=small)
+    return load_config(name if isinstance(name, Path) else ROOT / f"configs/{name}.cfg", small)
+
+
+def save_tiny_encoder(path, seed=0, n_layers=6):
+    """A random BERT that reads letters."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizerFast
+
+    letters = string.ascii_lowercase + "."
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
+    BertTokenizerFast(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(path)
+    torch.manual_seed(seed)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+    config = BertConfig(
+        vocab_size=len(pieces), num_hidden_layers=n_layers, initializer_range=0.3, **sizes
+    )
+    BertModel(config).save_pretrained(path)
+    return str(path)
+
+
+def tiny_trf_config(encoder, name="en_trf", **overrides):
+    """A trf config on that encoder. Keys of `overrides` that have no `__` are the encoder's."""
+    own = {"name": encoder, "width": 16, "n_frozen": 1, "n_layers": 3, "rank": 4, "dropout": 0.0}
+    embed = "components__thread_encoder__model__encoder__embed__embed__"
+    return small_config(
+        name, **{key if "__" in key else embed + key: v for key, v in (own | overrides).items()}
+    )
 
 
 def initialized(config=None, threads=None):
@@ -103,7 +132,7 @@ def assert_valid_graph(thread):
                 continue
             target = posts[link.post].sentences[link.sentence]
             assert not (target.quote or target.code)
-            assert link.label in ("support", "attack") and 0 <= link.score <= 1
+            assert link.label in ("support", "attack", None) and 0 <= link.score <= 1
             if link.post != post.id:
                 assert sentence.role == "claim" and link.post in ancestors
                 continue

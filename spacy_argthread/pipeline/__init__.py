@@ -4,6 +4,7 @@ from .discourse import DiscourseClassifier
 from .encoder import ThreadEncoder
 from .inter import InterPostLinker
 from .intra import IntraPostLinker
+from .live import analyze_post
 from .senter import ThreadSenter
 from .tagger import ComponentTagger
 
@@ -14,4 +15,5 @@ __all__ = [
     "IntraPostLinker",
     "ThreadEncoder",
     "ThreadSenter",
+    "analyze_post",
 ]

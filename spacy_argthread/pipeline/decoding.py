@@ -13,13 +13,14 @@ from .encoder import Encoding
 
 
 class Option(NamedTuple):
-    """A link that beats having none by `gain`. `support` is the probability of that label."""
+    """A link that beats having none by `gain`. `support` and `attack` are those labels' shares."""
 
     source: int
     target: int
     gain: float
     probability: float
     support: float
+    attack: float
 
 
 @dataclass(frozen=True)
@@ -28,15 +29,19 @@ class Decoding:
 
     With `role_trade` above 0, roles and links are decided together: each sentence takes the role
     and link with the greatest `P(role) + role_trade * gain`, so a likely link can overturn a
-    doubtful role. A link is support if that label's probability exceeds `support_threshold`.
+    doubtful role.
+
+    A link leans to support if that label's share of the two sides exceeds `support_threshold`. It
+    has no side unless the probability of the side that it leans to reaches `side_threshold`.
     """
 
     threshold: float | None = None
     role_trade: float = 0.0
     support_threshold: float = 0.5
+    side_threshold: float = 0.0
 
     def __post_init__(self) -> None:
-        for name in ("threshold", "support_threshold"):
+        for name in ("threshold", "support_threshold", "side_threshold"):
             if not 0 <= (getattr(self, name) or 0) <= 1:
                 raise ArgthreadError(f"{name} must be from 0 to 1, not {getattr(self, name)}")
         if self.role_trade < 0:
@@ -59,5 +64,8 @@ class Decoding:
         costs[roles == wanted] = 0
         return costs
 
-    def label(self, support: float) -> str:
-        return "support" if support > self.support_threshold else "attack"
+    def label(self, support: float, attack: float) -> str | None:
+        supports = support > self.support_threshold * (support + attack)
+        if (support if supports else attack) < self.side_threshold:
+            return None
+        return "support" if supports else "attack"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -13,23 +13,26 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate, torch2xp
+from thinc.types import Floats2d
 
 from ..doc import record
 from ..doc.sentences import adopt_sentences
 from ..errors import ArgthreadError
 from ..ml.layout import Floats, Ints, Layout
-from ..ml.relations import adjacent_pairs
+from ..ml.relations import LISTENER, adjacent_pairs
 from ..ml.shim import shims_of, to_tensor
 from ..ml.word_bilstm import start_from
 from ..nn.losses import set_loss
 from ..thread import Relation
-from ..thread.scoring import score_relations
 from ..thread.senses import RELATION_LABELS, unknown_label
 from .base import ThreadPipe
 from .encoder import ThreadEncoder, find_encoding
 from .gold import read_gold
 from .head import DECIMALS
-from .relation_gold import NO_RELATION, Class, relations_of
+from .relation_gold import NO_RELATION, Class, GoldRelations, relations_of
+from .scorers import Scorer
+
+_JOINT_WEIGHT = 0.3  # of one relation in the joint loss, like a sentence's role
 
 
 @Language.factory(
@@ -41,13 +44,18 @@ from .relation_gold import NO_RELATION, Class, relations_of
             "encoder": {"@architectures": "argthread.WordBiLSTM.v1"},
         },
         "label_weights": {},
+        "scorer": {"@scorers": "argthread.relation_scorer.v1"},
     },
     default_score_weights={"relation_macro_f": 1.0, "relation_acc": None, "sense_macro_f": None},
 )
 def make_discourse_classifier(
-    nlp: Language, name: str, model: Model, label_weights: dict[str, float]
+    nlp: Language,
+    name: str,
+    model: Model,
+    label_weights: dict[str, float],
+    scorer: Scorer | None = None,
 ) -> DiscourseClassifier:
-    return DiscourseClassifier(nlp.vocab, model, name, label_weights=label_weights)
+    return DiscourseClassifier(nlp.vocab, model, name, label_weights=label_weights, scorer=scorer)
 
 
 class RelationScores(NamedTuple):
@@ -63,7 +71,13 @@ class DiscourseClassifier(ThreadPipe):
     """
 
     def __init__(
-        self, vocab: Vocab, model: Model, name: str, *, label_weights: dict[str, float]
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        label_weights: dict[str, float],
+        scorer: Scorer | None = None,
     ) -> None:
         super().__init__(vocab, model, name)
         for label, weight in label_weights.items():
@@ -71,8 +85,11 @@ class DiscourseClassifier(ThreadPipe):
                 raise ArgthreadError(f"label_weights: {unknown_label(label)}")
             if not weight > 0:
                 raise ArgthreadError(f"label_weights must be above 0, not {weight}")
-        self.label_weights = label_weights
+        self.label_weights, self.scorer = label_weights, scorer
+        self.reads_states = any(node.name == LISTENER for node in model.walk())
         self._encoder: ThreadEncoder | None = None
+        self._unreported: float | None = None
+        self._has_gradient = False
 
     @property
     def classes(self) -> list[Class]:
@@ -109,6 +126,7 @@ class DiscourseClassifier(ThreadPipe):
         self.model.initialize(X=[gold.layout for gold in golds])
         paths = {"pretrained": pretrained, "vectors": vectors}
         start_from(self.model, **{key: Path(p) if p else None for key, p in paths.items()})
+        self.mark_trained()
 
     def predict(self, docs: Iterable[Doc]) -> list[RelationScores]:
         places = [_place(doc) for doc in docs]
@@ -122,11 +140,8 @@ class DiscourseClassifier(ThreadPipe):
         return found
 
     def classify(self, layouts: Sequence[Layout]) -> list[RelationScores]:
-        if not self.classes:
-            raise ArgthreadError(
-                f"{self.name} has not been trained. For a trained one, add it with "
-                'source=spacy_argthread.load("en_sm")'
-            )
+        self.require_trained()
+        self._encode([layout for layout in layouts if layout.states is None])
         pairs = [layout.memo(adjacent_pairs) for layout in layouts]
         probabilities = np.zeros((0, len(self.classes)), dtype=np.float32)
         if any(map(len, pairs)):
@@ -134,6 +149,12 @@ class DiscourseClassifier(ThreadPipe):
             probabilities = to_tensor(logits).cpu().softmax(dim=1).numpy()
         parts = np.split(probabilities, np.cumsum([len(own) for own in pairs], dtype=int))
         return [RelationScores(own[:, 1], part) for own, part in zip(pairs, parts, strict=False)]
+
+    def _encode(self, layouts: list[Layout]) -> None:
+        if self.reads_states:
+            if self._encoder is None:
+                raise ArgthreadError(f"{self.name} needs a thread_encoder before it")
+            self._encoder.encode(layouts)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[RelationScores]) -> None:
         docs = list(docs)
@@ -173,29 +194,61 @@ class DiscourseClassifier(ThreadPipe):
         validate_examples(examples, "DiscourseClassifier.update")
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
-        known = [each for each in map(relations_of, read_gold(examples)) if each.classes]
-        if not known:
-            return losses
-        classes = self.classes
-        allowed = np.concatenate([each.matches(classes) for each in known])
-        set_dropout_rate(self.model, drop)
-        inputs = _join([each.gold.layout for each in known], [each.pairs for each in known])
-        output, backprop = self.model.begin_update(inputs)
-        logits = to_tensor(output).cpu().requires_grad_()
-        weights = np.concatenate([each.weights for each in known])
-        loss = set_loss(logits, to_tensor(allowed), to_tensor(weights / weights.sum()))
-        backprop(torch2xp(torch.autograd.grad(loss, logits)[0]))
-        losses[self.name] += loss.item()
+        if self._unreported is None:  # the encoder has not taken a joint step
+            examples = list(examples)
+            self._encode([gold.layout for gold in read_gold(examples)])
+            self._unreported = self._backprop(examples, drop, weight=None)
+        losses[self.name] += self._unreported
         if sgd not in (None, False):
             self.finish_update(sgd)
+        self._unreported = None
         return losses
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        return score_relations(
-            (record.require(eg.reference).thread, record.require(eg.predicted).thread)
-            for eg in examples
-            if record.KEY in eg.reference.user_data
-        )
+    def finish_update(self, sgd: Optimizer) -> None:
+        """Batches with no relation are no steps: their zero gradients would mislead Adam."""
+        if self._has_gradient:
+            super().finish_update(sgd)
+        self._has_gradient = False
+
+    def learn(
+        self, examples: list[Example], states: Floats2d, *, drop: float
+    ) -> tuple[float, Floats2d]:
+        """Its term of thread_encoder's joint loss, and the gradient with respect to `states`."""
+        golds = read_gold(examples)
+        d_states, start = self.model.ops.alloc2f(*states.shape), 0
+        for gold in golds:
+            rows = slice(start, start := start + len(gold.layout))
+            gold.layout.states, gold.layout.d_states = states[rows], d_states[rows]
+        self._unreported = self._backprop(examples, drop, weight=_JOINT_WEIGHT / len(golds))
+        for gold in golds:
+            gold.layout.states = gold.layout.d_states = None
+        return self._unreported, d_states
+
+    def get_loss(self, examples: Iterable[Example], scores: Floats2d) -> tuple[float, Floats2d]:
+        """The mean over the known relations. scores: (n_known_pairs, n_classes) logits."""
+        known, classes = _known(examples), self.classes
+        allowed = np.concatenate([each.matches(classes) for each in known])
+        weights = np.concatenate([each.weights for each in known])
+        logits = to_tensor(scores).cpu().requires_grad_()
+        loss = set_loss(logits, to_tensor(allowed), to_tensor(weights / weights.sum()))
+        return loss.item(), torch2xp(torch.autograd.grad(loss, logits)[0])
+
+    def _backprop(self, examples: list[Example], drop: float, weight: float | None) -> float:
+        """Return the loss: the relations' sum times `weight`, or else their mean."""
+        if not (known := _known(examples)):
+            return 0.0
+        set_dropout_rate(self.model, drop)
+        inputs = _join([each.gold.layout for each in known], [each.pairs for each in known])
+        scores, backprop = self.model.begin_update(inputs)
+        loss, d_scores = self.get_loss(examples, scores)
+        scale = 1.0 if weight is None else weight * float(sum(e.weights.sum() for e in known))
+        backprop(d_scores * scale)
+        self._has_gradient = True
+        return loss * scale
+
+
+def _known(examples: Iterable[Example]) -> list[GoldRelations]:
+    return [each for each in map(relations_of, read_gold(examples)) if each.classes]
 
 
 def _place(doc: Doc) -> tuple[Layout, int, int]:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, cast
-from weakref import WeakKeyDictionary
+from typing import Any, Protocol
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -22,13 +21,20 @@ from ..ml.layout import Floats, Layout
 from .base import ThreadPipe
 from .gold import read_gold
 
-if TYPE_CHECKING:
-    from .discourse import DiscourseClassifier
-    from .head import Head
-
-    Listener = Head | DiscourseClassifier
-
 DEFAULT_WIDTH = 128
+
+
+class Listener(Protocol):
+    """A component after the encoder. One that `reads_states` adds a term to the joint loss."""
+
+    name: str
+    reads_states: bool
+
+    def connect(self, encoder: ThreadEncoder) -> None: ...
+
+    def learn(
+        self, examples: list[Example], states: Floats2d, *, drop: float
+    ) -> tuple[float, Floats2d]: ...
 
 
 @dataclass
@@ -49,13 +55,10 @@ class Encoding:
         self.batch = self.layout
 
 
-# Kept beside the Docs and dropped by the last listener, so that no stored Doc carries vectors.
-_encodings: WeakKeyDictionary[Doc, Encoding] = WeakKeyDictionary()
-
-
 def find_encoding(doc: Doc) -> Encoding | None:
-    """The encoder's, if it has just read this Doc. Its `batch` holds the transformer's pass."""
-    return _encodings.get(doc)
+    """The encoder's, if it has just read this Doc. The last listener drops it."""
+    stored = record.find(doc)
+    return stored.scratch.get(Encoding) if stored else None
 
 
 @Language.factory(
@@ -102,6 +105,7 @@ class ThreadEncoder(ThreadPipe):
         # With no corpus, spaCy hands over one example that is no thread.
         examples = (eg for eg in get_examples() if record.KEY in eg.reference.user_data)
         self.model.initialize(X=[gold.layout for gold in read_gold(examples)])
+        self.mark_trained()
 
     def predict(self, docs: Iterable[Doc]) -> list[Encoding]:
         layouts = [Layout(doc) for doc in docs]
@@ -118,27 +122,31 @@ class ThreadEncoder(ThreadPipe):
 
     def encode(self, layouts: list[Layout]) -> list[Encoding]:
         filled = [layout for layout in layouts if len(layout)]
+        if layouts:
+            self.require_trained()
         width = self.model.get_dim("nO")
         states = self.model.predict(filled) if filled else self.model.ops.alloc2f(0, width)
         encodings, start = [], 0
         for layout in layouts:
-            encodings.append(Encoding(layout, states[start : start + len(layout)]))
+            layout.states = states[start : start + len(layout)]
+            encodings.append(Encoding(layout, layout.states))
             start += len(layout)
         return encodings
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Encoding]) -> None:
-        _encodings.update(zip(docs, scores, strict=True))
+        for doc, encoding in zip(docs, scores, strict=True):
+            record.require(doc).scratch[Encoding] = encoding
 
     def encodings(self, docs: list[Doc]) -> list[Encoding]:
         """What this component left for these Docs, or new encodings if it left none."""
-        missing = [doc for doc in docs if doc not in _encodings]
+        missing = [doc for doc in docs if find_encoding(doc) is None]
         self.set_annotations(missing, self.predict(missing))
-        return [_encodings[doc] for doc in docs]
+        return [record.require(doc).scratch[Encoding] for doc in docs]
 
     def release(self, docs: Iterable[Doc], head: Listener) -> None:
         if self.listeners[-1:] == [head]:
             for doc in docs:
-                _encodings.pop(doc, None)
+                record.require(doc).scratch.pop(Encoding, None)
 
     def update(
         self,
@@ -151,6 +159,7 @@ class ThreadEncoder(ThreadPipe):
         validate_examples(examples, "ThreadEncoder.update")
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
+        examples = list(examples)
         golds = read_gold(examples)
         if not golds or not self.heads:
             return losses
@@ -158,7 +167,7 @@ class ThreadEncoder(ThreadPipe):
         states, backprop = self.model.begin_update([gold.layout for gold in golds])
         d_states = self.model.ops.alloc2f(*states.shape)
         for head in self.heads:
-            loss, gradient = head.learn(golds, states, drop=drop)
+            loss, gradient = head.learn(examples, states, drop=drop)
             losses[self.name] += loss
             d_states += gradient
         backprop(d_states)
@@ -167,9 +176,9 @@ class ThreadEncoder(ThreadPipe):
         return losses
 
     @property
-    def heads(self) -> list[Head]:
-        """The listeners that read the states. The discourse classifier shares only the layout."""
-        return [cast("Head", each) for each in self.listeners if hasattr(each, "task")]
+    def heads(self) -> list[Listener]:
+        """The listeners that read the states. A discourse classifier may share only the layout."""
+        return [each for each in self.listeners if each.reads_states]
 
     # spaCy's ListenedToComponent protocol: it links the heads whenever the pipeline changes.
 
@@ -190,5 +199,5 @@ class ThreadEncoder(ThreadPipe):
         return self.listener_map.pop(component_name, None) is not None
 
     def find_listeners(self, component: Any) -> None:
-        if isinstance(component, ThreadPipe) and hasattr(component, "connect"):
+        if hasattr(component, "reads_states"):
             self.add_listener(component, component.name)

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from spacy.tokens import Doc
@@ -16,12 +15,14 @@ from spacy.training import Example
 
 from ..doc import record
 from ..errors import ArgthreadError, ThreadError
+from ..ml.heads import SIDES
 from ..ml.layout import Floats, Ints, Layout, ints
 from ..nn.losses import UNKNOWN
-from ..thread import LINK_LABELS, ROLES
+from ..thread import ROLES, Link
 
 TASKS = ("role", "intra", "inter", "label", "no_link")
 CLAIM, PREMISE, NONE = (ROLES.index(role) for role in ("claim", "premise", "none"))
+SUPPORT, ATTACK, NEUTRAL = (SIDES.index(side) for side in ("support", "attack", None))
 
 
 class Gold:
@@ -38,11 +39,12 @@ class Gold:
                 "a training example's reference holds no thread. Read the corpus with "
                 "argthread.ThreadCorpus.v1, or build references with make_labelled_doc"
             )
-        self.record, self.thread = stored.record, stored.thread
+        self.thread = stored.thread
         self.layout = layout = Layout(reference)
+        layout.convention = stored.thread.meta.get("convention")
         sentences, itself = stored.sentences, np.arange(len(layout))
         role = ints([_index(ROLES, s.role) for s in sentences])
-        label = ints([_index(LINK_LABELS, s.link.label if s.link else None) for s in sentences])
+        label = ints([_side(s.link) for s in sentences])
         target = ints([stored.target(s) if s.link else UNKNOWN for s in sentences])
         within = (target != UNKNOWN) & (layout.post[target] == layout.post)
         between = (target != UNKNOWN) & ~within
@@ -56,7 +58,7 @@ class Gold:
         intra = np.where(within, target, np.where(no_intra, itself, UNKNOWN))
         inter = np.where(between, target, np.where(no_inter, itself, UNKNOWN))
         self.taught = taught = stored.thread.meta.get("supervises", (*TASKS, "relation"))
-        known = (*TASKS, "relation", "no_relation")
+        known = (*TASKS, "relation", "no_relation", "verdict")
         if not isinstance(taught, list | tuple) or not all(task in known for task in taught):
             reason = f"meta.supervises must be a list of some of {', '.join(known)}"
             raise ThreadError(reason, stored.thread.source, stored.thread.id)
@@ -67,7 +69,27 @@ class Gold:
         self._target = target
         # Links made from quotes say which sentence is answered, but not how often one is.
         self.teaches_no_link = "no_link" in taught
+        self.verdict = self._verdicts(label)
         self.prepared: dict[object, Any] = {}  # what each component keeps between epochs
+
+    def _verdicts(self, label: Ints) -> Ints:
+        """For each sentence, the side that most of its post's links to the parent take.
+
+        It is known where all those links and their sides are, or the thread teaches verdicts.
+        """
+        layout, target = self.layout, self._target
+        parent = layout.parent[layout.post]
+        answers = (target != UNKNOWN) & (layout.post[target] == parent)
+
+        def in_post(sentences: Any) -> Any:
+            return np.bincount(layout.post, sentences & layout.is_own)[layout.post]
+
+        unknown = answers & (label == UNKNOWN)
+        if "verdict" not in self.taught:
+            unknown |= (self.inter == UNKNOWN) | (not {"label", "no_link"} <= {*self.taught})
+        lead = in_post(answers & (label == SUPPORT)) - in_post(answers & (label == ATTACK))
+        verdict = np.select([lead > 0, lead < 0], [SUPPORT, ATTACK], NEUTRAL)
+        return np.where(layout.is_own & (parent >= 0) & (in_post(unknown) == 0), verdict, UNKNOWN)
 
     def role_weights(self) -> Floats:
         """(n_sentences, n_roles): what the tagger should say, or zeros."""
@@ -77,28 +99,36 @@ class Gold:
         """The sentences from which a linker has something to learn."""
         same_post = self.layout.post[self._target] == self.layout.post
         has_label = (self.label != UNKNOWN) & (same_post == (task == "intra"))
-        return np.flatnonzero((getattr(self, task) != UNKNOWN) | has_label)
+        has_verdict = (self.verdict != UNKNOWN) & (task == "inter")
+        return np.flatnonzero((getattr(self, task) != UNKNOWN) | has_label | has_verdict)
+
+    def verdict_weights(self, sources: Ints) -> Floats:
+        """(n_sources, n_sides): their posts' verdicts, shared out so that a post counts once."""
+        post = self.layout.post
+        sizes = np.bincount(post, self.layout.is_own).astype(np.float32).clip(min=1)
+        return self.verdicts(sources) / sizes[post[sources], None]
+
+    def verdicts(self, sources: Ints) -> Floats:
+        return _one_hot(self.verdict[sources], len(SIDES))
 
     def pair_weights(self, task: str, sources: Ints, targets: Ints) -> tuple[Floats, Floats]:
-        """What a linker should say of each pair, and (n_pairs, n_labels) of its label.
+        """What a linker should say of each pair, and (n_pairs, n_sides) of its label.
 
         A gold target outside the candidates matches no pair, which masks its source.
         """
         linked = (getattr(self, task)[sources] == targets).astype(np.float32)
         label = np.where(self._target[sources] == targets, self.label[sources], UNKNOWN)
-        return linked, _one_hot(label, len(LINK_LABELS))
-
-
-_known: WeakKeyDictionary[Doc, Gold] = WeakKeyDictionary()
+        return linked, _one_hot(label, len(SIDES))
 
 
 def read_gold(examples: Iterable[Example]) -> list[Gold]:
     """The examples that have any sentence."""
     found = []
     for example in examples:
-        gold = _known.get(example.reference)
-        if gold is None or gold.record is not example.reference.user_data.get(record.KEY):
-            gold = _known[example.reference] = Gold(example.reference)
+        stored = record.find(example.reference)
+        gold = stored.scratch.get(Gold) if stored else None
+        if gold is None:
+            remember(example.reference, gold := Gold(example.reference))
         if len(gold.layout):
             found.append(gold)
     return found
@@ -106,11 +136,15 @@ def read_gold(examples: Iterable[Example]) -> list[Gold]:
 
 def remember(reference: Doc, gold: Gold) -> None:
     """Have the components learn `gold` from this reference, in place of its own labels."""
-    _known[reference] = gold
+    record.require(reference).scratch[Gold] = gold
 
 
 def _one_hot(classes: Ints, n_classes: int) -> Floats:
     return (classes[:, None] == np.arange(n_classes)).astype(np.float32)
+
+
+def _side(link: Link | None) -> int:
+    return SIDES.index(link.label) if link and (link.label or link.neutral) else UNKNOWN
 
 
 def _index(names: tuple[str, ...], name: str | None) -> int:

@@ -16,24 +16,25 @@ from thinc.types import Floats2d
 from ..doc import record
 from ..errors import ArgthreadError
 from ..ml.shim import shims_of, to_tensor
-from ..thread.scoring import ThreadPairs
 from .base import ThreadPipe
 from .encoder import Encoding, ThreadEncoder
 from .gold import Gold, read_gold
+from .scorers import Scorer
 
 DECIMALS = 4
-Loss = Callable[[torch.Tensor], torch.Tensor]
-Scorer = Callable[[ThreadPairs], dict[str, Any]]
 
 
 class Head(ThreadPipe):
-    """Subclasses give `objective`, `annotate`, `predict`, `score_threads` and their `task`."""
+    """Subclasses give `training_input`, `get_loss`, `predict`, `annotate` and their `task`."""
 
     task: ClassVar[str]
-    score_threads: Scorer
+    reads_states = True
 
-    def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
+    def __init__(
+        self, vocab: Vocab, model: Model, name: str, *, scorer: Scorer | None = None
+    ) -> None:
         super().__init__(vocab, model, name)
+        self.scorer = scorer
         self._encoder: ThreadEncoder | None = None
         self._unreported: tuple[list[int], float] | None = None
 
@@ -47,6 +48,11 @@ class Head(ThreadPipe):
         n_cues = encoder.model.attrs.get("n_cues", 0)
         if self.model.attrs.get("label_cues") and not n_cues:
             raise ArgthreadError(f"{self.name} has label_cues, but {encoder.name} gives none")
+        if self.model.attrs.get("n_cues", 0) not in (0, n_cues):
+            raise ArgthreadError(
+                f"{self.name} reads other cues than {encoder.name} gives: `attention` goes with "
+                "argthread.PostEncoder.v1, and `verdicts` with argthread.WithVerdicts.v1"
+            )
         given, wanted = encoder.model.get_dim("nO") - n_cues, self.model.attrs["input_width"]
         if given != wanted:
             raise ArgthreadError(
@@ -54,9 +60,22 @@ class Head(ThreadPipe):
             )
         self._encoder = encoder
 
-    def objective(self, golds: list[Gold], states: Floats2d) -> tuple[Sequence[Any], Loss]:
-        """The model's input, and the function from its output to the summed loss."""
-        raise NotImplementedError
+    def encodings(self, docs: Iterable[Doc]) -> list[Encoding]:
+        encodings = self.encoder.encodings(list(docs))
+        self.require_trained()
+        return encodings
+
+    def training_input(self, golds: list[Gold], states: Floats2d) -> Sequence[Any]:
+        """What the model reads. Its output is the `scores` of `get_loss`."""
+        return (states,)
+
+    def weigh(
+        self, loss_of: Callable[[torch.Tensor], torch.Tensor], scores: Floats2d, n_threads: int
+    ) -> tuple[float, Floats2d]:
+        """A summed loss as its term of eq. 7, and that term's gradient with respect to `scores`."""
+        logits = to_tensor(scores).cpu().requires_grad_()
+        loss = loss_of(logits) * self.encoder.loss_weights[self.task] / n_threads
+        return loss.item(), torch2xp(torch.autograd.grad(loss, logits)[0])
 
     def annotate(self, stored: record.Stored, encoding: Encoding, scores: Any) -> None:
         """Write one Doc's predictions into its sentences."""
@@ -68,6 +87,7 @@ class Head(ThreadPipe):
         for doc, encoding, doc_scores in zip(docs, encodings, scores, strict=True):
             stored = record.require(doc)
             self.annotate(stored, encoding, doc_scores)
+            stored.scratch.pop(Gold, None)
             record.save_sentences(doc, stored)
         self.encoder.release(docs, self)
 
@@ -75,20 +95,21 @@ class Head(ThreadPipe):
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
         self.model.initialize()
+        self.mark_trained()
 
-    def learn(self, golds: list[Gold], states: Floats2d, *, drop: float) -> tuple[float, Floats2d]:
+    def learn(
+        self, examples: list[Example], states: Floats2d, *, drop: float
+    ) -> tuple[float, Floats2d]:
         """This head's term of the joint loss, and its gradient with respect to `states`."""
         if self._unreported is not None:  # frozen in the last step: that gradient is not wanted
             for shim in shims_of(self.model):
                 shim.module.zero_grad()
         set_dropout_rate(self.model, drop)
-        inputs, loss_of = self.objective(golds, states)
-        output, backprop = self.model.begin_update(inputs)
-        logits = to_tensor(output).cpu().requires_grad_()
-        loss = loss_of(logits) * self.encoder.loss_weights[self.task] / len(golds)
-        (d_logits,) = torch.autograd.grad(loss, logits)
-        self._unreported = ([id(gold) for gold in golds], loss.item())
-        return loss.item(), backprop(torch2xp(d_logits))
+        golds = read_gold(examples)
+        scores, backprop = self.model.begin_update(self.training_input(golds, states))
+        loss, d_scores = self.get_loss(examples, scores)
+        self._unreported = ([id(gold) for gold in golds], loss)
+        return loss, backprop(d_scores)
 
     def update(
         self,
@@ -101,22 +122,16 @@ class Head(ThreadPipe):
         validate_examples(examples, f"{type(self).__name__}.update")
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
+        examples = list(examples)
         golds = read_gold(examples)
         if not golds:
             return losses
         if self._unreported is None or self._unreported[0] != [id(gold) for gold in golds]:
             # The encoder is frozen, so it has not taken the joint step.
-            self.learn(golds, self.encoder.model.predict([g.layout for g in golds]), drop=drop)
+            self.learn(examples, self.encoder.model.predict([g.layout for g in golds]), drop=drop)
         assert self._unreported is not None
         losses[self.name] += self._unreported[1]
         self._unreported = None
         if sgd not in (None, False):
             self.finish_update(sgd)
         return losses
-
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        pairs = (
-            (record.require(eg.reference).thread, record.require(eg.predicted).thread)
-            for eg in examples
-        )
-        return self.score_threads(pairs)

@@ -6,21 +6,22 @@ from spacy.language import Language
 from thinc.api import Model
 
 from ..ml.candidates import Candidates
-from ..thread.scoring import score_inter
 from .decoding import Decoding
 from .linker import Linker, default_config
+from .scorers import Scorer
 
 
 @Language.factory(
     "inter_post_linker",
     requires=["doc._.thread", "span._.role"],
     assigns=["span._.link"],
-    default_config=default_config("argthread.earlier_posts.v1"),
+    default_config=default_config("argthread.earlier_posts.v1", "argthread.inter_scorer.v1"),
     default_score_weights={
         "inter_f": 1.0,
         "inter_p": None,
         "inter_r": None,
         "stance_macro_f": None,
+        "verdict_macro_f": None,
     },
 )
 def make_inter_post_linker(
@@ -32,14 +33,17 @@ def make_inter_post_linker(
     role_trade: float,
     support_threshold: float,
     label_weight: float,
+    side_threshold: float = 0.0,
+    scorer: Scorer | None = None,
 ) -> InterPostLinker:
     return InterPostLinker(
         nlp.vocab,
         model,
         name,
         candidates=candidates,
-        decoding=Decoding(threshold, role_trade, support_threshold),
+        decoding=Decoding(threshold, role_trade, support_threshold, side_threshold),
         label_weight=label_weight,
+        scorer=scorer,
     )
 
 
@@ -47,4 +51,3 @@ class InterPostLinker(Linker):
     task = "inter"
     source_role = "claim"
     target_roles = ("claim", "premise", "none")
-    score_threads = staticmethod(score_inter)

@@ -6,16 +6,16 @@ from spacy.language import Language
 from thinc.api import Model
 
 from ..ml.candidates import Candidates
-from ..thread.scoring import score_intra
 from .decoding import Decoding
 from .linker import Linker, default_config
+from .scorers import Scorer
 
 
 @Language.factory(
     "intra_post_linker",
     requires=["doc._.thread", "span._.role"],
     assigns=["span._.link"],
-    default_config=default_config("argthread.within_post.v1"),
+    default_config=default_config("argthread.within_post.v1", "argthread.intra_scorer.v1"),
     default_score_weights={"intra_f": 1.0, "intra_p": None, "intra_r": None},
 )
 def make_intra_post_linker(
@@ -27,14 +27,17 @@ def make_intra_post_linker(
     role_trade: float,
     support_threshold: float,
     label_weight: float,
+    side_threshold: float = 0.0,
+    scorer: Scorer | None = None,
 ) -> IntraPostLinker:
     return IntraPostLinker(
         nlp.vocab,
         model,
         name,
         candidates=candidates,
-        decoding=Decoding(threshold, role_trade, support_threshold),
+        decoding=Decoding(threshold, role_trade, support_threshold, side_threshold),
         label_weight=label_weight,
+        scorer=scorer,
     )
 
 
@@ -42,4 +45,3 @@ class IntraPostLinker(Linker):
     task = "intra"
     source_role = "premise"
     target_roles = ("claim", "premise")
-    score_threads = staticmethod(score_intra)

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
+from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 from thinc.types import Floats2d
@@ -23,14 +24,15 @@ from ..nn.pointer import log_softmax_by_source
 from ..thread import LINK_LABELS, ROLES, Link
 from .decoding import Decoding, Option
 from .encoder import DEFAULT_WIDTH, Encoding
-from .gold import Gold
-from .head import DECIMALS, Head, Loss
+from .gold import Gold, read_gold
+from .head import DECIMALS, Head
+from .scorers import Scorer
 
 _CHUNK_SOURCES = 1024
 _BATCH_PAIRS = 20_000
 
 
-def default_config(candidates: str) -> dict[str, Any]:
+def default_config(candidates: str, scorer: str) -> dict[str, Any]:
     return {
         "model": {
             "@architectures": "argthread.Pointer.v1",
@@ -41,7 +43,9 @@ def default_config(candidates: str) -> dict[str, Any]:
         "threshold": None,
         "role_trade": 0.0,
         "support_threshold": 0.5,
+        "side_threshold": 0.0,
         "label_weight": 1.0,
+        "scorer": {"@scorers": scorer},
     }
 
 
@@ -66,8 +70,9 @@ class Linker(Head):
         candidates: Candidates,
         decoding: Decoding,
         label_weight: float,
+        scorer: Scorer | None = None,
     ) -> None:
-        super().__init__(vocab, model, name)
+        super().__init__(vocab, model, name, scorer=scorer)
         self.candidates = candidates
         self.decoding = decoding
         self.label_weight = label_weight
@@ -79,7 +84,7 @@ class Linker(Head):
     def predict(self, docs: Iterable[Doc]) -> list[list[Option]]:
         """For each Doc, the links that the roles allow and that beat having none."""
         docs = list(docs)
-        encodings = self.encoder.encodings(docs)
+        encodings = self.encodings(docs)
         roles = [self._roles(doc) for doc in docs]
         costs = np.concatenate(
             [
@@ -93,12 +98,12 @@ class Linker(Head):
         found: list[list[Option]] = [[] for _ in docs]
         for pairs in self._batches(encodings, offsets, costs < 1):
             sources, targets = pairs.sources, pairs.targets
-            probability, support = self.probabilities(states, pairs)
+            probability, sides = self.probabilities(states, pairs)
             gain = self.decoding.gains(sources, targets, probability) - costs[sources]
             keep = (gain > 0) & (sources != targets) & is_target[targets]
             owners = np.searchsorted(offsets, sources, side="right") - 1
             shift = offsets[owners]
-            columns = (owners, sources - shift, targets - shift, gain, probability, support)
+            columns = (owners, sources - shift, targets - shift, gain, probability, *sides.T[:2])
             for owner, *fields in zip(*(column[keep].tolist() for column in columns), strict=True):
                 found[owner].append(Option(*fields))
         return found
@@ -111,28 +116,42 @@ class Linker(Head):
             if sentence.role == self.source_role:
                 sentence.link, sentence.no_link = None, True
         places = [(p.id, i) for p in stored.thread.posts for i in range(len(p.sentences or ()))]
-        for source, target, gain, probability, support in scores:
+        for source, target, gain, probability, support, attack in scores:
             if chosen.get(source) != target:
                 continue
             sentence = stored.sentences[source]
-            label = self.decoding.label(support)
+            label = self.decoding.label(support, attack)
             sentence.link = Link(*places[target], label, round(probability, DECIMALS))
             sentence.role, sentence.no_link = self.source_role, False
             if encoding.roles is not None:
                 sentence.score = round(float(encoding.roles[source, role]), DECIMALS)
             encoding.link_gains[source] = (gain + costs[source]) * self.decoding.role_trade
 
-    def objective(self, golds: list[Gold], states: Floats2d) -> tuple[Sequence[Any], Loss]:
+    def training_input(self, golds: list[Gold], states: Floats2d) -> Sequence[Any]:
+        offsets = _offsets([gold.layout for gold in golds])
+        return (states, *_join(zip(map(self.training_pairs, golds), offsets, strict=True)))
+
+    def get_loss(self, examples: Iterable[Example], scores: Floats2d) -> tuple[float, Floats2d]:
+        """Eq. 3 or 5, and the labels' loss. scores: a row of logits for each training pair."""
+        golds = read_gold(examples)
         parts = [self.training_pairs(gold) for gold in golds]
-        wanted = [g.pair_weights(self.task, *p[:2]) for g, p in zip(golds, parts, strict=True)]
+        wanted = [self._weights(gold, own) for gold, own in zip(golds, parts, strict=True)]
         linked, labels = (to_tensor(np.concatenate(side)) for side in zip(*wanted, strict=True))
-        pairs = _join(zip(parts, _offsets([gold.layout for gold in golds]), strict=True))
+        placed = zip(parts, _offsets([gold.layout for gold in golds]), strict=True)
+        sources = to_tensor(np.concatenate([own.sources + offset for own, offset in placed]))
 
         def loss(logits: Any) -> Any:
-            links = pointer_loss(logits[:, 0], to_tensor(pairs.sources), linked)
+            links = pointer_loss(logits[:, 0], sources, linked)
             return links + self.label_weight * class_loss(logits[:, 1:], labels)
 
-        return (states, *pairs), loss
+        return self.weigh(loss, scores, len(golds))
+
+    def _weights(self, gold: Gold, pairs: Pairs) -> tuple[Floats, Floats]:
+        linked, labels = gold.pair_weights(self.task, pairs.sources, pairs.targets)
+        if self.model.attrs.get("verdicts"):
+            loops = (pairs.sources == pairs.targets)[:, None]
+            labels = np.where(loops, gold.verdict_weights(pairs.sources), labels)
+        return linked, labels[:, : self.model.get_dim("nO") - 1]
 
     def _roles(self, doc: Doc) -> Ints:
         stored = record.require(doc)
@@ -151,7 +170,7 @@ class Linker(Head):
         recipe = (self.task, self.candidates, self.model.attrs.get("features"))
         if recipe not in gold.prepared:
             pairs = self.pairs(gold.layout, gold.sources(self.task))
-            if not gold.teaches_no_link:
+            if not gold.teaches_no_link and "verdict" not in gold.taught:
                 pairs = Pairs(*(column[pairs.sources != pairs.targets] for column in pairs))
             gold.prepared[recipe] = pairs
         return gold.prepared[recipe]
@@ -179,14 +198,13 @@ class Linker(Head):
             yield _join(batch)
 
     def probabilities(self, states: Floats2d, pairs: Pairs) -> tuple[Floats, Floats]:
-        """For each pair: that it is linked, and that such a link is support."""
+        """For each pair: that it is linked, and that such a link has each of the model's SIDES."""
         rows, local = np.unique(np.stack(pairs[:2]), return_inverse=True)
         sources, targets = local.reshape(2, -1)
         inputs = (states[self.model.ops.asarray(rows)], sources, targets, pairs.features)
         logits = to_tensor(self.model.predict(inputs)).cpu()
         linked = log_softmax_by_source(logits[:, 0], to_tensor(sources)).exp()
-        support = logits[:, 1:].softmax(dim=1)[:, LINK_LABELS.index("support")]
-        return linked.numpy(), support.numpy()
+        return linked.numpy(), logits[:, 1:].softmax(dim=1).numpy()
 
 
 def _role_numbers(stored: record.Stored) -> Ints:

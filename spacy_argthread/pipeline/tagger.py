@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
 from thinc.api import Model
 from thinc.types import Floats2d
 
@@ -16,10 +16,10 @@ from ..ml.layout import Floats
 from ..ml.shim import to_tensor
 from ..nn.losses import class_loss
 from ..thread import ROLES
-from ..thread.scoring import score_roles
 from .encoder import DEFAULT_WIDTH, Encoding
-from .gold import NONE, Gold
-from .head import DECIMALS, Head, Loss
+from .gold import NONE, read_gold
+from .head import DECIMALS, Head
+from .scorers import Scorer
 
 
 @Language.factory(
@@ -27,17 +27,19 @@ from .head import DECIMALS, Head, Loss
     requires=["doc._.thread"],
     assigns=["span._.role", "span._.role_score"],
     default_config={
-        "model": {"@architectures": "argthread.RoleTagger.v1", "input_width": DEFAULT_WIDTH}
+        "model": {"@architectures": "argthread.RoleTagger.v1", "input_width": DEFAULT_WIDTH},
+        "scorer": {"@scorers": "argthread.role_scorer.v1"},
     },
     default_score_weights={"role_macro_f": 1.0, "claim_f": None, "premise_f": None, "none_f": None},
 )
-def make_component_tagger(nlp: Language, name: str, model: Model) -> ComponentTagger:
-    return ComponentTagger(nlp.vocab, model, name)
+def make_component_tagger(
+    nlp: Language, name: str, model: Model, scorer: Scorer | None = None
+) -> ComponentTagger:
+    return ComponentTagger(nlp.vocab, model, name, scorer=scorer)
 
 
 class ComponentTagger(Head):
     task = "role"
-    score_threads = staticmethod(score_roles)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -45,7 +47,7 @@ class ComponentTagger(Head):
 
     def predict(self, docs: Iterable[Doc]) -> list[Floats]:
         """For each Doc, (n_sentences, n_roles) probabilities. Quotes and code are surely none."""
-        encodings = self.encoder.encodings(list(docs))
+        encodings = self.encodings(docs)
         layouts = [encoding.layout for encoding in encodings]
         states = self.model.ops.xp.concatenate([encoding.states for encoding in encodings])
         logits = self.model.predict((states,))
@@ -61,6 +63,8 @@ class ComponentTagger(Head):
             sentence.role, sentence.score = ROLES[role], round(probability, DECIMALS)
             sentence.link, sentence.no_link = None, True  # an older link may not fit the new roles
 
-    def objective(self, golds: list[Gold], states: Floats2d) -> tuple[Sequence[Any], Loss]:
+    def get_loss(self, examples: Iterable[Example], scores: Floats2d) -> tuple[float, Floats2d]:
+        """Eq. 6. scores: (n_sentences, n_roles) logits."""
+        golds = read_gold(examples)
         roles = to_tensor(np.concatenate([gold.role_weights() for gold in golds]))
-        return (states,), lambda logits: class_loss(logits, roles)
+        return self.weigh(lambda logits: class_loss(logits, roles), scores, len(golds))

@@ -14,8 +14,9 @@ from statistics import fmean
 from typing import Any
 
 from ..errors import ThreadError
-from .schema import LINK_LABELS, ROLES, Link, Sentence, Thread
+from .schema import LINK_LABELS, ROLES, Link, Post, Sentence, Thread
 from .senses import RELATION_LABELS
+from .verdicts import VERDICTS, verdict
 
 ThreadPairs = Iterable[tuple[Thread, Thread]]
 Aligned = tuple[str, Sentence, Sentence]  # post id, gold, predicted
@@ -49,7 +50,8 @@ class _Tally:
 def score_threads(pairs: ThreadPairs) -> Scores:
     """The keys of relations are there only if the gold has any."""
     pairs = list(pairs)
-    scores, relations = score_sentences(list(align(pairs))), score_relations(pairs)
+    scores = score_sentences(list(align(pairs))) | score_verdicts(pairs)
+    relations = score_relations(pairs)
     return scores if relations["relation_acc"] is None else scores | relations
 
 
@@ -66,7 +68,30 @@ def score_intra(pairs: ThreadPairs) -> Scores:
 
 
 def score_inter(pairs: ThreadPairs) -> Scores:
-    return _inter(align(pairs))
+    pairs = list(pairs)
+    return _inter(align(pairs)) | score_verdicts(pairs)
+
+
+def score_verdicts(pairs: ThreadPairs) -> Scores:
+    """Of the replies whose gold has every role, and the side of every link to the parent."""
+    found = [
+        (verdict(gold), verdict(guess))
+        for _, gold, guess in _align_posts(pairs)
+        if gold.parent is not None and _states_verdict(gold)
+    ]
+    opposite = [{*both} == {"for", "against"} for both in found]
+    return {
+        "verdict_macro_f": _score_classes(found, VERDICTS, "macro")["macro"],
+        "verdict_reversed": fmean(opposite) if found else None,
+    }
+
+
+def _states_verdict(post: Post) -> bool:
+    return all(
+        (s.role or s.quote or s.code)
+        and not (s.link and s.link.post == post.parent and not (s.link.label or s.link.neutral))
+        for s in post.sentences or ()
+    )
 
 
 def score_relations(pairs: ThreadPairs) -> Scores:
@@ -115,14 +140,16 @@ def _intra(sentences: Iterable[Aligned]) -> Scores:
 
 
 def _inter(sentences: Iterable[Aligned]) -> Scores:
-    """Also the stance, which is judged on the reply links that were found."""
+    """Also the sides, which are judged on the reply links that were found."""
     links = list(_links(sentences, within=False))
-    stances = [
-        (gold.label, guess.label)
-        for gold, guess in links
-        if gold and guess and gold.label and place(gold) == place(guess)
-    ]
-    return _score_links(links, "inter") | _score_classes(stances, LINK_LABELS, "stance_macro_f")
+    found = [(a, b) for a, b in links if a and b and place(a) == place(b)]
+    stances = [(gold.label, guess.label) for gold, guess in found if gold.label]
+    given = [a.label == b.label for a, b in found if b.label and (a.label or a.neutral)]
+    return {
+        **_score_links(links, "inter"),
+        **_score_classes(stances, LINK_LABELS, "stance_macro_f"),
+        "side_p": fmean(given) if given else None,
+    }
 
 
 def _score_classes(
@@ -168,16 +195,25 @@ def align(pairs: ThreadPairs) -> Iterator[Aligned]:
 
 
 def _align(pairs: ThreadPairs) -> Iterator[tuple[Thread, Aligned]]:
+    for thread, gold, guess in _align_posts(pairs):
+        for pair in zip(gold.sentences or (), guess.sentences or (), strict=True):
+            yield thread, (gold.id, *pair)
+
+
+def _align_posts(pairs: ThreadPairs) -> Iterator[tuple[Thread, Post, Post]]:
     seen = set()
     for gold, predicted in pairs:
-        guesses = {post.id: post.sentences or [] for post in predicted.posts}
+        guesses = {post.id: post for post in predicted.posts}
         for post in gold.posts:
             if post.sentences is None or (post.id, post.text) in seen:
                 continue
             seen.add((post.id, post.text))
-            wanted, got = post.sentences, guesses.get(post.id, [])
-            if [(s.start, s.end) for s in wanted] != [(s.start, s.end) for s in got]:
+            guess = guesses.get(post.id) or Post("")
+            if _bounds(post) != _bounds(guess):
                 reason = "cannot be scored: its predicted sentences are not the gold ones"
                 raise ThreadError(reason, gold.source, gold.id, post.id)
-            for pair in zip(wanted, got, strict=True):
-                yield gold, (post.id, *pair)
+            yield gold, post, guess
+
+
+def _bounds(post: Post) -> list[tuple[int, int]]:
+    return [(sentence.start, sentence.end) for sentence in post.sentences or ()]

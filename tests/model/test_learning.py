@@ -6,13 +6,14 @@ import pytest
 import spacy
 import torch
 from spacy.training import Example
+from spacy.util import load_model_from_config
 
 from spacy_argthread import ArgthreadError, Thread, load, make_doc, to_dict, to_thread
 from spacy_argthread.doc import make_labelled_doc
 from spacy_argthread.ml.shim import shims_of
 from spacy_argthread.nn.losses import UNKNOWN
 from spacy_argthread.pipeline.decoding import Decoding
-from spacy_argthread.pipeline.gold import Gold
+from spacy_argthread.pipeline.gold import Gold, read_gold
 from spacy_argthread.thread import ROLES
 
 from ..helpers import (
@@ -235,3 +236,35 @@ def test_a_batch_read_as_one_forest_gives_each_thread_its_own_states(name):
     encoder = nlp.get_pipe("thread_encoder")
     for doc, together in zip(docs, encoder.predict(docs), strict=True):
         assert together.states == pytest.approx(encoder.predict([doc])[0].states, abs=1e-5)
+
+
+def test_an_untrained_component_raises_also_after_saving(tmp_path):
+    nlp = load_model_from_config(small_config(), auto_fill=True)
+    nlp.to_disk(tmp_path)
+    for untrained in (nlp, load(tmp_path), nlp.from_bytes(nlp.to_bytes())):
+        with pytest.raises(ArgthreadError, match="thread_encoder has not been trained"):
+            untrained("Close it.")
+    nlp, _, _ = initialized()
+    nlp.replace_pipe("component_tagger", "component_tagger", config={"model": {"input_width": 32}})
+    with pytest.raises(ArgthreadError, match="component_tagger has not been trained"):
+        nlp("Close it.")
+
+
+@pytest.mark.parametrize("name", HEADS)
+def test_get_loss_gives_a_heads_term_and_its_gradient(name):
+    nlp, examples, _ = initialized()
+    head, golds = nlp.get_pipe(name), read_gold(examples)
+    states = head.encoder.model.predict([gold.layout for gold in golds])
+    scores = head.model.predict(head.training_input(golds, states))
+    loss, gradient = head.get_loss(examples, scores)
+    assert loss == pytest.approx(nlp.update(examples, sgd=False)[name], rel=1e-4)
+    lower, _ = head.get_loss(examples, scores - 0.01 * gradient)
+    assert loss - lower == pytest.approx(0.01 * (gradient**2).sum(), rel=0.05)
+
+
+def test_a_scorer_can_be_replaced():
+    spacy.registry.scorers("tests.count.v1")(lambda: lambda examples, **_: {"n": len(examples)})
+    config = small_config(components__component_tagger__scorer={"@scorers": "tests.count.v1"})
+    nlp, examples, _ = initialized(config)
+    scores = nlp.evaluate(examples)
+    assert scores["n"] == 2 and "intra_f" in scores and "role_macro_f" not in scores

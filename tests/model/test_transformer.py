@@ -1,18 +1,19 @@
-"""The transformer pipelines, on a tiny random encoder in a local folder."""
+"""Pipelines on a frozen encoder that reads each sentence alone: here a tiny random one."""
 
-import string
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 from spacy.util import load_config
-from transformers import BertConfig, BertModel, BertTokenizerFast
+from transformers import BertModel, BertTokenizerFast
 
 from spacy_argthread import ArgthreadError, load, to_dict
 from spacy_argthread.benchmark.speed import measure_speed
-from spacy_argthread.loading import PIPELINES
-from spacy_argthread.ml.pretrained import ENCODER_VARIABLE, FrozenEncoder, vector_cache
+from spacy_argthread.ml.hub import ENCODER_VARIABLE
+from spacy_argthread.ml.pretrained import FrozenEncoder
 from spacy_argthread.ml.shim import shims_of
+from spacy_argthread.ml.state_cache import state_cache
 from spacy_argthread.nn.transformer import TunedLayers
 from spacy_argthread.pipeline.encoder import find_encoding
 from spacy_argthread.running.analyser import Analyser
@@ -24,23 +25,17 @@ DISCOURSE = "discourse_classifier"
 TEXTS = ["Close the road.", "No.", "It is unsafe to walk there.", ""]
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    path = tmp_path_factory.mktemp("encoder")
-    letters = string.ascii_lowercase + "."
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
-    BertTokenizerFast(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(path)
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
-    BertModel(
-        BertConfig(vocab_size=len(pieces), num_hidden_layers=6, initializer_range=0.3, **sizes)
-    ).save_pretrained(path)
-    return str(path)
+@pytest.fixture
+def folder(tiny_encoder):
+    return tiny_encoder
 
 
-def config(folder, name="en_trf", **embed):
+def config(folder, **embed):
     settings = {"name": folder, "dropout": 0.0, **embed}
-    return small_config(name, **{f"{EMBED}__{key}": value for key, value in settings.items()})
+    return small_config(
+        Path(__file__).with_name("frozen_encoder.cfg"),
+        **{f"{EMBED}__{key}": value for key, value in settings.items()},
+    )
 
 
 def test_frozen_and_tuned_vectors_equal_the_librarys_own(folder):
@@ -58,10 +53,10 @@ def test_frozen_and_tuned_vectors_equal_the_librarys_own(folder):
 
 def test_the_cache_spares_the_encoder(folder, tmp_path, monkeypatch):
     encoder = FrozenEncoder(folder, (3,), None, 64)
-    with vector_cache(tmp_path / "vectors.db"):
+    with state_cache(tmp_path / "vectors.db"):
         first = encoder.read(TEXTS)
     monkeypatch.delattr(FrozenEncoder, "_run")
-    with vector_cache(tmp_path / "vectors.db"):
+    with state_cache(tmp_path / "vectors.db"):
         assert np.array_equal([r.vector for r in encoder.read(TEXTS)], [r.vector for r in first])
 
 
@@ -83,13 +78,6 @@ def test_it_learns_and_stores_only_what_it_trained(folder, tmp_path, tuned_layer
     assert labels(to_dict(next(nlp.pipe([POSTS, "", "Half \ud83d."])))) == labels(
         to_dict(nlp(POSTS))
     )
-
-
-def test_the_gpu_config_trains_on_a_cpu_too(folder):
-    nlp, examples, optimizer = initialized(config(folder, "en_trf_large", tuned_layers=[1, 6]))
-    optimizer.learn_rate = 0.002  # the config's own
-    losses = [nlp.update(examples, sgd=optimizer)["thread_encoder"] for _ in range(15)]
-    assert losses[-1] < losses[0]
 
 
 def test_with_no_hub_the_error_gives_both_ways_out(folder, monkeypatch):
@@ -129,16 +117,13 @@ def test_the_discourse_classifier_shares_the_encoders_pass(folder, monkeypatch, 
     assert seen.count("That is wrong.") == 1 and not any(map(find_encoding, docs))
 
 
-@pytest.mark.parametrize("lang", ["en", "ja"])
-def test_the_shipped_components_name_one_encoder(lang):
-    parts = load_config(PIPELINES / f"{lang}_trf/config.cfg")["components"]
-    first = parts["thread_encoder"]["model"]["encoder"]["embed"]["embed"]
-    second = parts[DISCOURSE]["model"]["encoder"]["second"]
-    shared = ("name", "frozen_layers", "tuned_layers", "max_pieces", "quantized")
-    assert [first[key] for key in shared] == [second[key] for key in shared]
-
-
 def test_the_benchmark_sets_a_transformer_beside_its_encoder(folder, tmp_path):
     initialized(config(folder, quantized=True))[0].to_disk(tmp_path)
     (ratio,) = measure_speed(Analyser(str(tmp_path)), [gold_thread(), gold_thread("park")])
     assert ratio.baseline.endswith("in torch") and ratio.unit == "sentences/s"
+
+
+def test_another_encoder_than_the_named_one_is_refused(folder, monkeypatch):
+    monkeypatch.setenv(ENCODER_VARIABLE, folder)
+    with pytest.raises(ArgthreadError, match=r"needs the encoder \S+MiniLM-L6-v2, but ARGTHREAD"):
+        initialized(config("sentence-transformers/all-MiniLM-L6-v2"))
