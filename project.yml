@@ -19,9 +19,9 @@ vars:
   name: ""
   # The pipeline that "finetune" starts from
   base: "en_sm"
-  # Another conversion of the same folds, for "crossvalidate" and "rebuild" to score on
+  # Gold threads for "crossvalidate", "rebuild" and "levers" to score on
   gold: ""
-  # Fold 0 in Japanese, for "rebuild-ja" to score on
+  # The same for "rebuild-ja"
   gold_ja: ""
   # Raw text or threads for "pretrain", in place of the project's own raw corpus
   raw: ""
@@ -47,8 +47,7 @@ assets:
     extra: true
   - dest: "assets/cmv-chains.tar"
     url: "https://raw.githubusercontent.com/UKPLab/naacl2018-before-name-calling-habernal-et-al/cf5df197/experiments/sampled-threads-ah-delta-context3.tar.bz2"
-    description: "Unlabelled Reddit reply chains (Habernal et al. 2018)"
-    extra: true
+    description: "Reddit reply chains (Habernal et al. 2018), which corpus/ has model labels for"
   - dest: "assets/subreddit-agreement.tar"
     url: "https://codeload.github.com/YuanyuanLei69/SubReddit_agreement_dataset/tar.gz/692fbddc"
     description: "Quote and response pairs from Reddit (Lei and Huang 2022)"
@@ -80,6 +79,7 @@ assets:
 
 workflows:
   train: ["prepare", "fit"]
+  rebuild-all: ["rebuild", "rebuild-ja"]
   all: ["prepare", "fit", "evaluate", "package"]
   crossvalidate: ["prepare", "fit-folds"]
   experiments: ["prepare", "experiments-train", "experiments-report"]
@@ -88,7 +88,7 @@ workflows:
 
 commands:
   - name: "prepare"
-    help: "Convert cmv-modes, or read your own threads, and hold one fold out"
+    help: "Convert cmv-modes and cmv-chains, or read your own threads, and hold one fold out"
     script:
       - 'python -m spacy_argthread.training prepare "--threads=${vars.threads}" "--corpora=${vars.corpora}" --fold ${vars.fold}'
 
@@ -121,12 +121,12 @@ commands:
     deps: ["corpus/data/all.jsonl"]
 
   - name: "rebuild"
-    help: "Cross-validate and retrain en_trf and en_sm, and replace them in the package"
+    help: "Train and score en_trf and en_sm, and replace them in the package; goes on where it stopped"
     script:
       - 'python -m spacy_argthread.training rebuild "--corpora=${vars.corpora}" "--gold=${vars.gold}"'
 
   - name: "rebuild-ja"
-    help: "Retrain ja_trf and ja_sm, and replace them in the package"
+    help: "The same for xx_trf, ja_trf and ja_sm"
     script:
       - 'python -m spacy_argthread.training rebuild-ja "--corpora=${vars.corpora}" "--gold=${vars.gold_ja}"'
 
@@ -158,9 +158,9 @@ commands:
       - 'python -m spacy_argthread.training.discourse linkers "--corpora=${vars.corpora}"'
 
   - name: "levers"
-    help: "Measure what each step of the en_trf recipe adds"
+    help: "Measure what each part of en_trf's training data adds"
     script:
-      - 'python -m spacy_argthread.training levers "--corpora=${vars.corpora}"'
+      - 'python -m spacy_argthread.training levers "--corpora=${vars.corpora}" "--gold=${vars.gold}"'
 
   - name: "experiments-train"
     help: "Train the paper's models and baselines on each fold; goes on where it stopped"

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import cycle, islice
 
 from ..errors import ArgthreadError
+from ..lang import split_sentences
 from ..thread import Post, Thread
-from ..thread.segment import split_sentences
 
 _SHORT_POST = 200  # characters, so that 40,000 posts are within the limit on a thread
 

@@ -10,9 +10,9 @@ import torch
 from spacy.language import Language
 
 from ..doc import make_labelled_doc
-from ..languages import blank
+from ..lang import blank
+from ..ml.hub import BaseEncoder
 from ..ml.layout import Layout
-from ..ml.pretrained import FrozenEncoder
 from ..pipeline.base import ThreadPipe
 from ..running.analyser import Analyser, batches
 from ..thread import Thread
@@ -56,7 +56,7 @@ def measure_speed(analyser: Analyser, threads: list[Thread]) -> list[Ratio]:
     return [Ratio(name, ours, other, value, "sentences/s") for other, value in speed.items()]
 
 
-def _encoder_of(nlp: Language) -> FrozenEncoder | None:
+def _encoder_of(nlp: Language) -> BaseEncoder | None:
     nodes = (
         n for _, part in nlp.pipeline if isinstance(part, ThreadPipe) for n in part.model.walk()
     )
@@ -79,7 +79,7 @@ def _spacy(lang: str) -> dict[str, _Contender]:
     return {"stock tok2vec": on_posts(tok2vec), "bare tokenizer": on_posts(tokenizer)}
 
 
-def _transformer(encoder: FrozenEncoder) -> dict[str, _Contender]:
+def _transformer(encoder: BaseEncoder) -> dict[str, _Contender]:
     """It is given the sentences ready split, and none that the pipeline would skip."""
     model, tokenizer = encoder.transformer, encoder.tokenizer
     longest = min(256, model.config.max_position_embeddings - 2)

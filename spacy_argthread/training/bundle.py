@@ -15,10 +15,11 @@ from spacy.util import load_model_from_config
 
 from ..about import __version__
 from ..errors import ArgthreadError
+from ..lang import get_language
 from .quick_affixes import skip_hopeless_places
 from .warm_start import copy_weights
 
-_KEPT_META = ("description", "accuracy", "trained_on_groups", "performance")
+_KEPT_META = ("description", "accuracy", "languages", "trained_on_groups", "performance")
 
 
 def bundle(trained: Language, target: Path, meta: dict[str, Any]) -> None:
@@ -29,7 +30,8 @@ def bundle(trained: Language, target: Path, meta: dict[str, Any]) -> None:
     copy_weights(trained, nlp)
     skip_hopeless_places(nlp)
     nlp.meta.update({key: trained.meta[key] for key in _KEPT_META if key in trained.meta})
-    extra = "[ja]" if nlp.lang == "ja" else ""  # `spacy package` does not add Sudachi
+    needs = get_language(nlp.lang or "").extra  # `spacy package` does not add a tokenizer's
+    extra = f"[{needs}]" if needs else ""
     nlp.meta.update(
         version=__version__, requirements=[f"spacy-argthread{extra}>={__version__}"], **meta
     )
@@ -38,13 +40,8 @@ def bundle(trained: Language, target: Path, meta: dict[str, Any]) -> None:
     nlp.to_disk(target)
 
 
-def build_wheels(trained: Language, name: str, project: Path, output: Path) -> list[Path]:
-    """The pipeline's wheel and this library's, which it requires and which no index holds."""
-    trained.meta["name"] = name
-    return build_all_wheels([trained], project, output)
-
-
-def build_all_wheels(pipelines: Iterable[Language], project: Path, output: Path) -> list[Path]:
+def build_wheels(pipelines: Iterable[Language], project: Path, output: Path) -> list[Path]:
+    """The pipelines' wheels and this library's, which they require and which no index holds."""
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "out").mkdir()

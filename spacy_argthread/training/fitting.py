@@ -1,10 +1,14 @@
-"""spaCy's training loop on examples in memory, so that folds and trials share their arrays."""
+"""spaCy's training loop on examples in memory, which can stop and go on."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import islice
 from math import inf
+from pathlib import Path
 
+import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -13,10 +17,32 @@ from spacy.util import fix_random_seed, load_model_from_config, registry
 from thinc.api import Config
 
 from ..doc import make_labelled_doc
+from ..io.files import replace_atomically
 from ..thread import Thread
 from .corpus import label_once
 
 _UNTRAINED = ["tokenizer", "vocab"]
+
+
+@dataclass
+class Checkpoints:
+    """A file with the weights, written every `eval_frequency` steps. `report` is then told the
+    step and the losses. A run that finds the file goes on from it, with new moments for Adam."""
+
+    path: Path
+    report: Callable[[int, dict[str, float]], object]
+
+    def restore(self, nlp: Language) -> int:
+        if not self.path.exists():
+            return 0
+        stored = srsly.read_msgpack(self.path)
+        nlp.from_bytes(stored["weights"], exclude=_UNTRAINED)
+        return stored["step"]
+
+    def save(self, nlp: Language, step: int) -> None:
+        stored = {"version": 1, "step": step, "weights": nlp.to_bytes(exclude=_UNTRAINED)}
+        with replace_atomically(self.path, binary=True) as stream:
+            stream.write(srsly.msgpack_dumps(stored))
 
 
 def training_examples(nlp: Language, threads: Iterable[Thread]) -> list[Example]:
@@ -25,7 +51,10 @@ def training_examples(nlp: Language, threads: Iterable[Thread]) -> list[Example]
 
 
 def fit(
-    config: Config, examples: list[Example], merit: Callable[[Language], float] | None = None
+    config: Config,
+    examples: list[Example],
+    merit: Callable[[Language], float] | None = None,
+    checkpoints: Checkpoints | None = None,
 ) -> Language:
     """Train for the config's `max_epochs` or `max_steps`, and keep the last weights.
 
@@ -36,24 +65,34 @@ def fit(
     settings = nlp.config.interpolate()["training"]
     made = registry.resolve({name: settings[name] for name in ("optimizer", "batcher")})
     optimizer = nlp.initialize(lambda: examples, sgd=made["optimizer"])
+    done = checkpoints.restore(nlp) if checkpoints else 0
+    for _ in range(done):
+        optimizer.step_schedules()
     order = list(examples)
+    batches = create_train_batches(nlp, lambda _: order, made["batcher"], settings["max_epochs"])
+    last = settings["max_steps"] + 1 if settings["max_steps"] else None  # as spaCy counts
     steps = train_while_improving(
         nlp,
         optimizer,
-        create_train_batches(nlp, lambda _: order, made["batcher"], settings["max_epochs"]),
+        islice(batches, done, last),
         lambda: (0.0, {}),
         dropout=settings["dropout"],
         eval_frequency=settings["eval_frequency"],
         accumulate_gradient=settings["accumulate_gradient"],
         patience=0,
-        max_steps=settings["max_steps"],
+        max_steps=0,
         exclude=settings["frozen_components"],
         annotating_components=[],
         before_update=None,
     )
     best, kept = -inf, b""
-    for step, _ in enumerate(steps, 1):
-        if merit and step % settings["eval_frequency"] == 0:
+    for step, (_, info, _) in enumerate(steps, done + 1):
+        if step % settings["eval_frequency"]:
+            continue
+        if checkpoints:
+            checkpoints.save(nlp, step)
+            checkpoints.report(step, info["losses"])
+        if merit:
             with nlp.use_params(optimizer.averages):
                 if (rating := merit(nlp)) > best:
                     best, kept = rating, nlp.to_bytes(exclude=_UNTRAINED)

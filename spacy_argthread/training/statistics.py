@@ -13,7 +13,8 @@ from .crossval import Pairs
 from .folds import group_of
 
 HEADLINE = ("role_macro", "intra", "inter", "stance_macro")
-_N_RESAMPLES = 1000
+_REPLIES = {"verdict_macro": "verdict_macro_f", "reversed": "verdict_reversed", "sides": "side_p"}
+_N_RESAMPLES = 300
 _N_BINS = 10
 _MIN_SCORES = (0.0, 0.2, 0.3, 0.4, 0.5, 0.6)
 
@@ -24,7 +25,8 @@ def percent(value: float | None) -> float:
 
 def headline(pairs: Pairs) -> dict[str, float]:
     scores = score_threads(pairs)
-    return {name: percent(scores[f"{name}_f"]) for name in HEADLINE}
+    keys = {name: f"{name}_f" for name in HEADLINE} | _REPLIES
+    return {name: percent(scores[key]) for name, key in keys.items()}
 
 
 def summarize(pairs: Pairs) -> dict[str, Any]:
@@ -33,6 +35,7 @@ def summarize(pairs: Pairs) -> dict[str, Any]:
     roles = [(guess.score, gold.role == guess.role) for _, gold, guess in own if gold.role]
     links = [(s.link.score, place(g.link) == place(s.link)) for _, g, s in own if s.link]
     return {
+        "headline": headline(pairs),
         "scores": {key: percent(value) for key, value in score_sentences(sentences).items()},
         "intervals": intervals(pairs),
         "calibration_error": {"roles": calibration_error(roles), "links": calibration_error(links)},

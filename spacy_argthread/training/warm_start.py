@@ -12,6 +12,7 @@ from thinc.api import Model
 from ..errors import ArgthreadError
 from ..loading import load
 from ..ml.shim import shims_of
+from ..ml.word_bilstm import NAME as WORDS
 from ..ml.words import CUES
 from ..pipeline.base import ThreadPipe
 
@@ -20,28 +21,33 @@ _CUE_RATE = 0.1  # cues learned on thousands of pairs should move little on hund
 
 @registry.callbacks("argthread.copy_weights.v1")
 def make_copy_weights(
-    source: str | None, cues: str | None = None
+    source: str | None, cues: str | None = None, words: str | None = None
 ) -> Callable[[Language], Language]:
     """For `[initialize.after_init]`: go on from `source`, a trained pipeline of the same shape,
-    and from the label cues of `cues`, a pipeline of any shape. Either may be None."""
-    return partial(_copy_weights, source, cues)
+    and from the label cues of `cues`, and the word BiLSTM of `words`, pipelines of any shape.
+    Each may be None."""
+    return partial(_copy_weights, source, cues, words)
 
 
-def _cues(nlp: Language) -> Model:
+def _layer(nlp: Language, name: str) -> Model:
     parts = (part for _, part in nlp.pipeline if isinstance(part, ThreadPipe))
     for node in (node for part in parts for node in part.model.walk()):
-        if node.name == CUES:
+        if node.name == name:
             return node
-    raise ArgthreadError("to copy label cues, both pipelines need argthread.WithLabelCues.v1")
+    raise ArgthreadError(f"to copy the layer {name}, both pipelines need one")
 
 
-def _copy_weights(source: str | None, cues: str | None, nlp: Language) -> Language:
+def _copy_weights(
+    source: str | None, cues: str | None, words: str | None, nlp: Language
+) -> Language:
     if source:
         copy_weights(load(source), nlp)
     if cues:
-        _cues(nlp).from_bytes(_cues(load(cues)).to_bytes())
-        for shim in shims_of(_cues(nlp)):
+        _layer(nlp, CUES).from_bytes(_layer(load(cues), CUES).to_bytes())
+        for shim in shims_of(_layer(nlp, CUES)):
             shim.rate = _CUE_RATE
+    if words:
+        _layer(nlp, WORDS).from_bytes(_layer(load(words), WORDS).to_bytes())
     return nlp
 
 
@@ -57,3 +63,4 @@ def copy_weights(trained: Language, nlp: Language) -> None:
                 raise ArgthreadError(
                     f"the pipeline to start from has another config: its {name} does not fit"
                 ) from error
+            component.mark_trained()

@@ -3,14 +3,14 @@ import json
 import pytest
 
 from spacy_argthread import Relation, ThreadError, read
+from spacy_argthread.experiments.coherence.runs import Budget, run_experiments
+from spacy_argthread.experiments.coherence.tables import tables
 from spacy_argthread.readers.treebanks.relation_pairs import detokenize
-from spacy_argthread.training.discourse import kwdlc, treebanks
+from spacy_argthread.training.corpora import kwdlc, treebanks
 from spacy_argthread.training.discourse.coherence import Pretraining
 from spacy_argthread.training.discourse.connectives import find_marked
-from spacy_argthread.training.discourse.experiments import Budget, run_experiments
-from spacy_argthread.training.discourse.materials import Materials
-from spacy_argthread.training.discourse.tables import tables
-from spacy_argthread.training.workshop import Workshop
+from spacy_argthread.training.discourse.pretraining_data import Materials
+from spacy_argthread.training.project import Workshop
 
 from ..helpers import ROOT
 from .samples import pairs, raw_text

@@ -11,10 +11,9 @@ from typer.testing import CliRunner
 from spacy_argthread import ArgthreadError, Post, Thread, load, to_dict, to_thread
 from spacy_argthread.cli import app
 from spacy_argthread.readers.language import detect_language
-from spacy_argthread.training import civic
 from spacy_argthread.training.crossval import save_threads
 
-from ..helpers import POSTS, ROOT
+from ..helpers import POSTS
 
 SENTENCE = "通学路の安全のために、この道は車を通さないようにすべきです。"
 JAPANESE = [
@@ -138,10 +137,3 @@ def test_the_demo_lines_up_in_a_narrow_terminal():
     assert any("花火" in line for line in lines) and max(map(cell_len, lines)) in (49, 50)
     assert not any(line.lstrip("│ ").startswith(("。", "、")) for line in lines)
     assert "must be en or ja" in run("demo", "--lang", "fr").stderr
-
-
-def test_the_civic_threads_are_valid_and_do_not_hold_the_demo():
-    threads = civic.convert(ROOT / civic.THREADS)
-    taught = {p.text[s.start : s.end] for t in threads for p in t.posts for s in p.sentences}
-    demo = (ROOT / "spacy_argthread/data/demo/ja.json").read_text()
-    assert len(threads) == 80 and not any(text in demo for text in taught if len(text) > 15)

@@ -2,13 +2,22 @@
 
 import json
 import tarfile
+from dataclasses import replace
 
 import pytest
 
-from spacy_argthread import ArgthreadError, Post, Thread
-from spacy_argthread.training.corpora import cdcp, cmv_chains, cmv_modes, stance
+from spacy_argthread import ArgthreadError, Link, Post, Thread
+from spacy_argthread.thread.verdicts import verdict
+from spacy_argthread.training.corpora import (
+    cdcp,
+    chain_labels,
+    cmv_chains,
+    cmv_modes,
+    model_labelled,
+    stance,
+)
+from spacy_argthread.training.corpora.overlap import HeldOut
 from spacy_argthread.training.folds import assign_folds, split
-from spacy_argthread.training.widen import widen
 
 from ..helpers import gold_thread, labels
 
@@ -104,7 +113,7 @@ def test_a_hidden_quote_becomes_a_link():
     assert found == [("Hello.", None), ("It is not.", 1), ("Look.", None)] and ">" not in post.text
 
 
-def test_stance_pairs_are_balanced_and_teach_only_the_label(tmp_path):
+def test_stance_pairs_teach_the_verdict_of_the_whole_reply(tmp_path):
     rows = "quote_text,response_text,relation\nHi. Ban it.,I don’t. B.,0\nC.,Nope.,0\nD.,Hm.,1\n"
     nodes = [("1", "I", "Keep it."), ("2", "I", "Yes."), ("3", "RA", "")]
     graph = {
@@ -115,18 +124,17 @@ def test_stance_pairs_are_balanced_and_teach_only_the_label(tmp_path):
         tmp_path,
         {"SubReddit-A.csv": rows, "iac/format=aif,lang=en/nodeset1.json": json.dumps(graph)},
     )
-    stock = {"support": ["Yes, {}."], "attack": [], "clauses": ["go"]}
-    (tmp_path / "stock.json").write_text(json.dumps(stock))
-    threads = stance.convert(tmp_path, tmp_path, tmp_path / "stock.json")
-    found = [
-        (t.posts[1].text, t.posts[2].text, t.posts[2].sentences[0].link.label) for t in threads
+    pairs = [*stance.subreddit_agreement(tmp_path), *stance.arguebase(tmp_path)]
+    threads = stance.as_verdicts(pairs, "x")
+    assert [(t.posts[0].text, t.posts[1].text, verdict(t.posts[1])) for t in threads] == [
+        ("C.", "Nope.", "against"),
+        ("D.", "Hm.", "neither"),
+        ("Hi. Ban it.", "I don’t. B.", "against"),
+        ("Keep it.", "Yes.", "for"),
     ]
-    assert found[:3] == [
-        ("Keep it.", "Yes.", "support"),
-        ("Ban it.", "I don’t.", "attack"),
-        ("go", "Yes, go.", "support"),
-    ]
-    assert threads[0].meta["supervises"] == ["label"]
+    assert threads[0].meta["supervises"] == ["verdict"]
+    proposals = stance.as_proposals(pairs, "x")
+    assert [t.posts[1].sentences[0].role for t in proposals] == ["claim"] * 3
 
 
 def test_threads_with_one_opening_post_share_a_fold():
@@ -136,7 +144,33 @@ def test_threads_with_one_opening_post_share_a_fold():
         split([gold_thread(), gold_thread()], 0)
 
 
-def test_widening_merges_chains_and_keeps_their_labels():
-    whole = gold_thread()
-    (wide,) = widen([Thread(whole.posts[:2]), whole], [f"Text {i}." for i in range(60)])
-    assert len(wide.posts) == 63 and [p for p in wide.posts if p.sentences] == whole.posts
+def test_committed_labels_join_their_text_and_refuse_another(tmp_path):
+    thread = gold_thread()
+    thread.meta["group"] = "g"
+    thread.posts[2].sentences[0].link = Link("road-b", 1, neutral=True)
+    path = tmp_path / "labels.jsonl"
+    path.write_text("".join(chain_labels.strip_text([thread])))
+    bare = Thread([replace(post, sentences=None) for post in thread.posts])
+    assert "unsafe" not in path.read_text()
+    assert chain_labels.join(path, [bare])[0].posts == thread.posts
+    bare.posts[1].text += "!"
+    with pytest.raises(ArgthreadError, match="lacks post road-b, or has another text"):
+        chain_labels.join(path, [bare])
+
+
+def test_a_null_label_in_the_model_labelled_files_means_no_side(tmp_path):
+    data = gold_thread().to_dict()
+    data["posts"][2]["sentences"][0]["link"]["label"] = None
+    put(tmp_path, {"en.jsonl": json.dumps(data), "unlabelled/en-x.jsonl": '{"posts": []}'})
+    (thread,) = model_labelled.convert(tmp_path, "en")
+    assert [s.link.neutral for s in thread.posts[2].sentences] == [True, False]
+    assert len(model_labelled.unlabelled(tmp_path, "en")) == 1
+
+
+def test_a_post_that_is_scored_is_dropped_with_its_replies():
+    words = "one two three four five six seven eight nine ten"
+    posts = [Post("Top.", id="a"), Post(f"So: {words.upper()}!", id="b", parent="a")]
+    posts += [Post("Yes.", id="c", parent="b"), Post(words[4:], id="d", parent="a")]
+    held_out = HeldOut([Thread([Post(words)])])
+    (kept,) = held_out.remove_from([Thread(posts), Thread([Post(words)])])
+    assert [post.id for post in kept.posts] == ["a", "d"]

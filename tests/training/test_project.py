@@ -15,14 +15,13 @@ from typer.testing import CliRunner
 
 from spacy_argthread import load, to_dict
 from spacy_argthread.cli import app
+from spacy_argthread.cli.steps import pipelines as steps
 from spacy_argthread.pipeline.gold import read_gold
-from spacy_argthread.training import __main__ as steps
 from spacy_argthread.training.bundle import bundle
 from spacy_argthread.training.crossval import save_threads
+from spacy_argthread.training.distillation import teach
 from spacy_argthread.training.fitting import fit, training_examples
 from spacy_argthread.training.statistics import calibration_error
-from spacy_argthread.training.teacher import teach
-from spacy_argthread.training.tuning import tune
 
 from ..helpers import POSTS, ROOT, gold_thread, labels, small_config
 
@@ -39,7 +38,7 @@ def step(*arguments, of=steps.app):
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a project")
     shutil.copy(ROOT / "project.yml", folder)
-    small_config("en_sm", training__max_epochs=45).to_disk(folder / "small.cfg")
+    small_config("small_corpus", training__max_epochs=45).to_disk(folder / "small.cfg")
     save_threads(map(gold_thread, TOPICS), folder / "my threads.jsonl")
     variables = ["--vars.threads", "my threads.jsonl", "--vars.config", "small.cfg"]
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
@@ -89,25 +88,12 @@ def test_finetuning_learns_a_corrected_sheet(tmp_path, en_sm):
 
 def test_a_student_learns_its_teachers_probabilities_and_not_the_labels(en_sm):
     examples = training_examples(en_sm, [gold_thread()])
-    teach([en_sm], examples)
-    student = fit(small_config("en_sm", training__max_epochs=150), examples)
+    teach(en_sm, examples)
+    student = fit(small_config("small_corpus", training__max_epochs=150), examples)
     (lesson,) = read_gold(examples)
     (roles,) = student.get_pipe("component_tagger").predict([examples[0].reference])
     assert np.abs(roles - lesson.role_weights()).max() < 0.15
     assert lesson.role_weights().max() < 1
-
-
-def test_a_folds_settings_do_not_depend_on_its_own_labels(en_sm):
-    def settings(second):
-        gold = [gold_thread("road"), second]
-        for fold, thread in enumerate(gold):
-            thread.meta["fold"] = fold
-        return tune({0: en_sm, 1: en_sm}, gold)[1]
-
-    silent = gold_thread("park")
-    for sentence in (s for post in silent.posts for s in post.sentences):
-        sentence.role, sentence.link = "none", None
-    assert settings(silent) == settings(gold_thread("park"))
 
 
 def test_calibration_error_by_hand():

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 from spacy.tokens import Doc
+from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.types import Floats2d
 
@@ -19,8 +20,8 @@ from ...ml.shim import to_tensor, wrap
 from ...nn.losses import UNKNOWN, class_loss, pointer_loss
 from ...nn.pointer import log_softmax_by_source
 from ...pipeline.encoder import Encoding
-from ...pipeline.gold import Gold
-from ...pipeline.head import Head, Loss
+from ...pipeline.gold import Gold, read_gold
+from ...pipeline.head import Head
 from ...thread import ROLES
 from .links import gold_targets, obey_constraints, set_labels
 from .networks import ThreadPointer
@@ -42,7 +43,7 @@ class SingleLinker(Head):
         raise NotImplementedError
 
     def predict(self, docs: Iterable[Doc]) -> list[Choice | None]:
-        encodings = self.encoder.encodings(list(docs))
+        encodings = self.encodings(docs)
         return [self.choose(each) if each.layout.is_own.any() else None for each in encodings]
 
     def annotate(self, stored: record.Stored, encoding: Encoding, scores: Choice | None) -> None:
@@ -58,17 +59,13 @@ class UnconstrainedPointer(SingleLinker):
         module = ThreadPointer(input_width=input_width, hidden_width=hidden_width, decoder=decoder)
         super().__init__(vocab, module, input_width=input_width, width=1)
 
-    def objective(self, golds: list[Gold], states: Floats2d) -> tuple[Sequence[Any], Loss]:
-        parts, offset = [], 0
-        for gold in golds:
-            wanted = gold_targets(gold)
-            sources, targets = _all_pairs(gold.layout, np.flatnonzero(wanted != UNKNOWN))
-            order = _order(gold.layout) + offset
-            parts.append((sources + offset, targets + offset, order, wanted[sources] == targets))
-            offset += len(gold.layout)
-        sources, targets, order, is_gold = map(np.concatenate, zip(*parts, strict=True))
-        inputs = (states, sources, targets, order, ints([len(gold.layout) for gold in golds]))
-        return inputs, lambda u: pointer_loss(u[:, 0], to_tensor(sources), to_tensor(is_gold))
+    def training_input(self, golds: list[Gold], states: Floats2d) -> Sequence[Any]:
+        return (states, *_training_pairs(golds)[:3], ints([len(gold.layout) for gold in golds]))
+
+    def get_loss(self, examples: Iterable[Example], scores: Floats2d) -> tuple[float, Floats2d]:
+        golds = read_gold(examples)
+        sources, _, _, is_gold = map(to_tensor, _training_pairs(golds))
+        return self.weigh(lambda u: pointer_loss(u[:, 0], sources, is_gold), scores, len(golds))
 
     def choose(self, encoding: Encoding) -> Choice:
         layout = encoding.layout
@@ -94,12 +91,14 @@ class DistanceTagger(SingleLinker):
         module = torch.nn.Linear(input_width, len(self.distances))
         super().__init__(vocab, module, input_width=input_width, width=len(self.distances))
 
-    def objective(self, golds: list[Gold], states: Floats2d) -> tuple[Sequence[Any], Loss]:
+    def get_loss(self, examples: Iterable[Example], scores: Floats2d) -> tuple[float, Floats2d]:
+        golds = read_gold(examples)
         tags = [np.full(len(gold.layout), UNKNOWN) for gold in golds]
         for gold, own in zip(golds, tags, strict=True):
             sources, distances = _distances(gold)
             own[sources] = np.searchsorted(self.distances, distances)
-        return (states,), lambda logits: class_loss(logits, to_tensor(np.concatenate(tags)))
+        wanted = to_tensor(np.concatenate(tags))
+        return self.weigh(lambda logits: class_loss(logits, wanted), scores, len(golds))
 
     def choose(self, encoding: Encoding) -> Choice:
         order = _order(encoding.layout)
@@ -108,6 +107,18 @@ class DistanceTagger(SingleLinker):
         place = np.argsort(order) + self.distances[tags.numpy()]
         inside = (place >= 0) & (place < len(order))
         return np.where(inside, order[place * inside], UNKNOWN), probability.numpy()
+
+
+def _training_pairs(golds: list[Gold]) -> list[Any]:
+    """The pairs' sources and targets, the reading order, and which pairs are gold."""
+    parts, offset = [], 0
+    for gold in golds:
+        wanted = gold_targets(gold)
+        sources, targets = _all_pairs(gold.layout, np.flatnonzero(wanted != UNKNOWN))
+        order = _order(gold.layout) + offset
+        parts.append((sources + offset, targets + offset, order, wanted[sources] == targets))
+        offset += len(gold.layout)
+    return list(map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _order(layout: Layout) -> Ints:

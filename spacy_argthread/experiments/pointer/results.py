@@ -8,7 +8,7 @@ from typing import Any
 
 from ...errors import ArgthreadError
 from ...training.folds import group_of
-from ...training.pages import fill_page as fill_page  # released under this name
+from ..pages import fill_page as fill_page  # released under this name
 from . import paper, tables
 from .measures import Result
 from .models import Row

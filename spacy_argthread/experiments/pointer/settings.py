@@ -53,7 +53,6 @@ class Settings:
         """The config with these settings, and with the paper's loss, which has no link labels."""
         given = {key: getattr(self, name) for name, key in _KEYS.items()}
         given["components.inter_post_linker.model.hidden_width"] = self.pointer_width
-        given |= {f"components.{kind}_post_linker.label_weight": 0.0 for kind in ("intra", "inter")}
         given = {key: value for key, value in given.items() if value is not None}
         if not self.config.is_file():
             raise ArgthreadError(

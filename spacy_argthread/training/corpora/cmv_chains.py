@@ -8,8 +8,8 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from ...lang import split_sentences
 from ...thread import Link, Post, Sentence, Thread
-from ...thread.segment import split_sentences
 from .sources import read_files
 
 _FOOTER = re.compile(r"_+\s+> \*Hello, users of CMV!.*", re.DOTALL)

@@ -27,9 +27,9 @@ from pathlib import Path
 import srsly
 
 from ...errors import ArgthreadError
+from ...lang import split_sentences
+from ...lang.blocks import LIST_MARKER
 from ...thread import Link, Post, Sentence, Thread
-from ...thread.blocks import LIST_MARKER
-from ...thread.segment import split_sentences
 from .sources import read_files
 
 SUBSET = Path("corpus/cmv-modes.json")  # in the project's folder

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import lzma
 import re
 import tarfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from ...errors import ArgthreadError
 
@@ -37,3 +40,9 @@ def read_files(source: Path, pattern: str) -> dict[str, bytes]:
     except (tarfile.TarError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise ArgthreadError(f"{source} is not a whole tar archive: {error}") from error
     return dict(sorted(found.items()))
+
+
+def read_lines(source: Path, pattern: str) -> Iterator[Any]:
+    """The records of the JSONL files whose paths end in `pattern`."""
+    for data in read_files(source, pattern).values():
+        yield from (json.loads(line) for line in data.splitlines() if line.strip())

@@ -1,9 +1,4 @@
-"""Quote and response pairs, which teach only the label of a reply link.
-
-From subreddit-agreement (Lei and Huang 2022), and from the Internet Argument Corpus (Walker et al.
-2012) as arguebase holds it. Both are quarrels, so a list of model-written stock phrases adds the
-plain agreement of civic forums.
-"""
+"""Pairs of a text and a reply to it, which people labelled with the reply's side."""
 
 from __future__ import annotations
 
@@ -11,69 +6,49 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator
-from itertools import chain, cycle, product
+from itertools import groupby
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from ...thread import Link, Post, Sentence, Thread
-from ...thread.segment import split_sentences
-from .sources import read_files
+from spacy.util import minibatch
 
-PHRASES = Path("corpus/stance-phrases.json")  # in the project's folder
-_STOCK_WEIGHT = (
-    3  # their labels are certain, where the corpora's are often not plain from a sentence
-)
-_Pair = tuple[str, str, str]  # quote, response, label
+from ...lang import split_sentences
+from ...thread import Link, Post, Thread
+from .sources import read_files, read_lines
 
-
-def convert(subreddit_agreement: Path, arguebase: Path, phrases: Path) -> list[Thread]:
-    """As many attacks as supports. The response's first sentence answers the quote's last."""
-    pairs = list(dict.fromkeys(chain(_subreddit_pairs(subreddit_agreement), _iac_pairs(arguebase))))
-    by_label = ([pair for pair in pairs if pair[2] == label] for label in ("support", "attack"))
-    return _as_threads(chain(*zip(*by_label, strict=False), _stock_pairs(phrases)))
+_REPLIES_IN_THREAD = 6
 
 
-def stock_threads(phrases: Path) -> list[Thread]:
-    """Each phrase once, with the clauses in turn."""
-    stock = json.loads(phrases.read_text(encoding="utf-8"))
-    return _as_threads(
-        (clause, phrase.format(clause), label)
-        for label in ("support", "attack")
-        for phrase, clause in zip(stock[label], cycle(stock["clauses"]))
-    )
+class Pair(NamedTuple):
+    parent: str
+    reply: str
+    side: str | None
 
 
-def _as_threads(pairs: Iterable[_Pair]) -> list[Thread]:
-    threads = []
-    for number, (quote, response, label) in enumerate(pairs):
-        name = f"stance-{number}"
-        said = [quote[s.start : s.end] for s in split_sentences(quote)]
-        answer = [response[s.start : s.end] for s in split_sentences(response) if not s.quote]
-        if said and answer:
-            labelled = Sentence(0, len(answer[0]), link=Link(f"{name}q", 0, label))
-            posts = [
-                Post("", id=name, meta={"placeholder": True}),
-                Post(said[-1], id=f"{name}q", parent=name, sentences=[Sentence(0, len(said[-1]))]),
-                Post(answer[0], id=f"{name}r", parent=f"{name}q", sentences=[labelled]),
-            ]
-            threads.append(Thread(posts, id=name, meta={"supervises": ["label"]}))
-    return threads
+def key_points(source: Path) -> Iterator[Pair]:
+    """ArgKP (Bar-Haim et al. 2020): arguments for and against a motion."""
+    for row in read_lines(source, r"arguments\.jsonl"):
+        yield Pair(row["topic"], row["text"], "support" if row["stance"] == "pro" else "attack")
 
 
-def _stock_pairs(path: Path) -> Iterator[_Pair]:
-    stock = json.loads(path.read_text(encoding="utf-8"))
-    for label in ("support", "attack"):
-        for phrase, clause in product(stock[label], stock["clauses"] * _STOCK_WEIGHT):
-            yield clause, phrase.format(clause), label
+def stance_pairs(source: Path, name: str) -> Iterator[Pair]:
+    """One file of the stance-pairs collection, such as Perspectrum (Chen et al. 2019)."""
+    for row in read_lines(source, rf"{name}\.jsonl"):
+        side = row["label"] if row["label"] in ("support", "attack") else None
+        yield Pair(row["parent"], row["reply"], side)
 
 
-def _subreddit_pairs(source: Path) -> Iterator[_Pair]:
+def subreddit_agreement(source: Path) -> Iterator[Pair]:
+    """Lei and Huang 2022: Reddit replies that disagree, are neutral or agree."""
+    sides = {"0": "attack", "1": None, "2": "support"}
     for data in read_files(source, r"SubReddit-\w+\.csv").values():
         for row in csv.DictReader(io.StringIO(data.decode("cp1252", errors="replace"), newline="")):
-            if label := {"0": "attack", "2": "support"}.get(row["relation"]):
-                yield row["quote_text"], row["response_text"], label
+            if row["relation"] in sides:
+                yield Pair(row["quote_text"], row["response_text"], sides[row["relation"]])
 
 
-def _iac_pairs(source: Path) -> Iterator[_Pair]:
+def arguebase(source: Path) -> Iterator[Pair]:
+    """The Internet Argument Corpus (Walker et al. 2012): quotes and responses."""
     for data in read_files(source, r"iac/format=aif,lang=en/nodeset\d+\.json").values():
         graph = json.loads(data)
         texts = {node["nodeID"]: node["text"] for node in graph["nodes"] if node["type"] == "I"}
@@ -83,4 +58,39 @@ def _iac_pairs(source: Path) -> Iterator[_Pair]:
             label = {"RA": "support", "CA": "attack"}.get(node["type"])
             quote, response = out_of.get(node["nodeID"]), into.get(node["nodeID"])
             if label and quote and response:
-                yield quote, response, label
+                yield Pair(quote, response, label)
+
+
+def as_proposals(pairs: Iterable[Pair], name: str) -> list[Thread]:
+    """Comments under a stated proposal, as `--proposal` presents them. A comment of one sentence
+    is a claim that answers it. Longer ones are left out, since their roles are unknown."""
+    short = (pair for pair in pairs if len(split_sentences(pair.reply)) == 1)
+    return _threads(short, name, ["role", "inter", "label", "no_link"], role="claim")
+
+
+def as_verdicts(pairs: Iterable[Pair], name: str) -> list[Thread]:
+    """Only what the whole reply says of its parent is known, and not which sentence says it."""
+    return _threads(pairs, name, ["verdict"], role=None)
+
+
+def _threads(
+    pairs: Iterable[Pair], name: str, supervises: list[str], role: str | None
+) -> list[Thread]:
+    threads: list[Thread] = []
+    ordered = sorted(dict.fromkeys(pairs), key=lambda pair: pair.parent)
+    for parent, replies in groupby(ordered, lambda pair: pair.parent):
+        for batch in minibatch(replies, _REPLIES_IN_THREAD):
+            top = Post(parent, id=f"{name}-{len(threads)}", sentences=split_sentences(parent))
+            posts = [top]
+            for pair in batch:
+                sentences = split_sentences(pair.reply)
+                own = [s for s in sentences if not (s.quote or s.code)]
+                if own and top.sentences:
+                    own[0].role = role
+                    own[0].link = Link(top.id, 0, pair.side, neutral=pair.side is None)
+                    number = f"{top.id}-{len(posts)}"
+                    posts.append(Post(pair.reply, id=number, parent=top.id, sentences=sentences))
+            if len(posts) > 1:
+                meta: dict[str, Any] = {"source": name, "supervises": supervises}
+                threads.append(Thread(posts, id=top.id, meta=meta))
+    return threads

@@ -11,10 +11,10 @@ import torch
 from torch import Tensor, nn
 
 from ...errors import ArgthreadError
+from ...lang import get_language
 from ...ml.checkpoint import Checkpoint
 from ...ml.layout import Ints
 from ...ml.shim import to_tensor
-from ...ml.word_bilstm import word_attr
 from ...ml.word_vectors import WordVectors
 from ...nn.discourse import TupleClassifier, WordBiLSTM
 from .raw_corpus import RawCorpus
@@ -110,7 +110,7 @@ class Pretraining:
         tensors = self.network.state_dict()
         for number, state in self.optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer.{number}.{name}": tensor for name, tensor in state.items()}
-        settings = asdict(self.settings) | {"attr": word_attr(self.settings.lang)}
+        settings = asdict(self.settings) | {"attr": get_language(self.settings.lang).word_attr}
         copies = {name: tensor.to("cpu", copy=True) for name, tensor in tensors.items()}
         checkpoint = Checkpoint(settings, self.step, self.accuracy(), copies)
         folder.mkdir(parents=True, exist_ok=True)

@@ -13,9 +13,8 @@ from numpy.typing import NDArray
 from ...doc.build import tokenize
 from ...errors import ArgthreadError
 from ...io.files import replace_atomically
-from ...languages import blank
+from ...lang import blank, get_language
 from ...ml.layout import Ints, ints, spread
-from ...ml.word_bilstm import word_attr
 from .raw_text import Passage
 
 _FILES = ("train", "held_out", "ends", "words")
@@ -89,7 +88,7 @@ def _distinct(passages: Iterable[Passage]) -> Iterator[Passage]:
 
 
 def _tokenize(passages: Iterable[Passage], lang: str) -> Iterator[list[NDArray[np.uint64]]]:
-    nlp, columns = blank(lang), [word_attr(lang), "IS_SPACE"]
+    nlp, columns = blank(lang), [get_language(lang).word_attr, "IS_SPACE"]
     for passage in passages:
         if len(nlp.vocab) > _NEW_VOCAB_AFTER:
             nlp = blank(lang)

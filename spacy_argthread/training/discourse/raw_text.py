@@ -8,12 +8,12 @@ from itertools import groupby
 
 from ...errors import ThreadError
 from ...io.sources import Source
+from ...lang import sentences_of
 from ...readers import read
 from ...readers.detect import detect, is_corpus
 from ...readers.paths import find_sources, resolve
 from ...readers.run import Run
 from ...thread import MAX_POST_CHARS, Post, Thread
-from ...thread.segment import sentences_of
 
 Passage = list[str]  # sentences that follow one another
 _PART = 50

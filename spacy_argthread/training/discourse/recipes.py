@@ -1,17 +1,17 @@
-"""How the discourse classifiers of the shipped pipelines are trained.
+"""How the discourse classifiers that need no encoder are trained. en_trf's starts from en_sm's.
 
 Each word BiLSTM starts from topic coherence pretraining.
 
-English: teachers learn GDTB's implicit relations. The students learn those, the teachers' mean
+English: teachers learn GDTB's implicit relations. The student learns those, the teachers' mean
 probabilities on raw pairs, and explicit relations, which would cost the teachers accuracy.
 
-Japanese: the classifiers learn the crowd's votes in KWDLC, and pairs that were given a connective.
+Japanese: the classifier learns the crowd's votes in KWDLC, and pairs that were given a connective.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -19,66 +19,64 @@ from typing import Any
 import numpy as np
 from spacy.language import Language
 from spacy.training import Example
-from spacy.util import load_config, minibatch
+from spacy.util import minibatch
 
 from ...loading import load
 from ...pipeline import DiscourseClassifier
 from ...pipeline.gold import read_gold
 from ...pipeline.relation_gold import NO_RELATION, Class, set_shares
+from ..corpora import kwdlc
 from ..fitting import fit
-from . import kwdlc
 from .coherence import Settings
 from .english import EnglishPairs
-from .materials import Materials
+from .pretraining_data import PretrainingData
 
 COMPONENT = "discourse_classifier"
 _MODEL = f"components.{COMPONENT}.model"
 _COHERENCE_STEPS = 3000
 _N_TEACHERS = 4
 _TEACHER = {"training.max_epochs": 5, f"{_MODEL}.encoder.second.dropout": 0.5}
-_STUDENTS = {
-    "en_trf": {
-        "training.max_epochs": 2,
-        "training.dropout": 0.1,
-        f"{_MODEL}.encoder.second.dropout": 0.2,
-    },
-    "en_sm": {"training.dropout": 0.1, "training.optimizer.learn_rate": 0.003},
-}
+_STUDENT = {"training.dropout": 0.1, "training.optimizer.learn_rate": 0.003}
 _N_JAPANESE_CONNECTIVES = 1000
 _LEAST_SHARE = 0.02
 
 
 class DiscourseRecipes:
-    def __init__(self, materials: Materials) -> None:
-        self.materials, self.shop = materials, materials.shop
-        self.english = EnglishPairs(materials)
+    def __init__(self, pretraining: PretrainingData) -> None:
+        self.pretraining, self.project = pretraining, pretraining.project
+        self.english = EnglishPairs(pretraining)
 
     def student(self, name: str) -> Path:
         def train() -> Language:
             if name.startswith("ja"):
                 return self._fit(name, self._votes, {})
-            return self._fit(name, self._lessons, _STUDENTS[name])
+            return self._fit(name, self._lessons, _STUDENT)
 
-        return self.shop.stage(f"discourse/{name}", train)
+        return self._stage(name, name, train)
 
     def _teacher(self, seed: int) -> Path:
-        return self.shop.stage(
-            f"discourse/teacher-{seed}",
+        return self._stage(
+            f"teacher-{seed}",
+            "en_trf",
             lambda: self._fit("en_trf", self._implicit, {**_TEACHER, "system.seed": seed}),
         )
 
+    def _stage(self, name: str, config: str, train: Callable[[], Language]) -> Path:
+        settings = self.project.config(f"discourse_{config}")
+        return self.project.stage(self.project.stage_path(f"discourse-{name}", settings), train)
+
     def encoder(self, name: str) -> Path:
         """Pretrained, in the shape of that pipeline's word BiLSTM."""
-        config = load_config(self.shop.config_path(f"discourse_{name}"))
+        config = self.project.config(f"discourse_{name}")
         words = config["components"][COMPONENT]["model"]
         words = words["encoder"].get("first", words["encoder"])
         shape = Settings(hidden_width=words["hidden_width"], max_words=words["max_words"])
         corpus = "ja" if name.startswith("ja") else "large"
-        return self.materials.encoder(corpus, _COHERENCE_STEPS, shape)
+        return self.pretraining.encoder(corpus, _COHERENCE_STEPS, shape)
 
     def _fit(self, name: str, examples: list[Example], settings: dict[str, Any]) -> Language:
         settings = {**settings, "paths.pretrained": str(self.encoder(name))}
-        return fit(self.shop.config(f"discourse_{name}", settings), examples)
+        return fit(self.project.config(f"discourse_{name}", settings), examples)
 
     @cached_property
     def _implicit(self) -> list[Example]:
@@ -92,9 +90,9 @@ class DiscourseRecipes:
 
     @cached_property
     def _votes(self) -> list[Example]:
-        documents = kwdlc.crowd(self.shop.find("kwdlc"))["train"]
+        documents = kwdlc.crowd(self.project.find("kwdlc"))["train"]
         documents += kwdlc.with_connectives(documents, _N_JAPANESE_CONNECTIVES)
-        examples = self.shop.examples([document.to_thread() for document in documents], "ja")
+        examples = self.project.examples([document.to_thread() for document in documents], "ja")
         for document, example in zip(documents, examples, strict=True):
             for gold in read_gold([example]):
                 numbers = range(1, len(document.clauses))

@@ -7,25 +7,26 @@ from statistics import fmean
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
-from ...loading import load
+from ...doc import make_doc, to_thread
 from ...pipeline.relation_gold import NO_RELATION
 from ...thread import Thread
 from ...thread.scoring import Scores, score_relations
+from ..corpora import kwdlc
+from ..corpora.treebanks import relation
 from ..crossval import predict
-from . import kwdlc
-from .recipes import DiscourseRecipes, classifier_of
-from .treebanks import relation
+from .recipes import COMPONENT, DiscourseRecipes, classifier_of
 
 _POWERS = (0.0, 0.25, 0.5, 0.75)  # of a label's inverse frequency
 _NONE_WEIGHTS = (1.0, 0.7, 0.5, 0.35, 0.25)
 
 
-def release_classifier(recipes: DiscourseRecipes, name: str) -> tuple[Language, dict[str, Any]]:
-    """A pipeline with only the classifier, and its measurements."""
-    english, is_japanese = recipes.english, name.startswith("ja")
+def weigh_and_score(recipes: DiscourseRecipes, nlp: Language) -> dict[str, Any]:
+    """Set the label weights of the pipeline's classifier, and return its measurements."""
+    english, is_japanese = recipes.english, nlp.lang == "ja"
     if is_japanese:
-        source = recipes.shop.find("kwdlc")
+        source = recipes.project.find("kwdlc")
         devs = [[document.to_thread() for document in kwdlc.crowd(source)["dev"]]]
         options, goal = [{NO_RELATION: weight} for weight in _NONE_WEIGHTS], "sense_micro_f"
     else:
@@ -36,21 +37,26 @@ def release_classifier(recipes: DiscourseRecipes, name: str) -> tuple[Language, 
             {label: round((max(counts.values()) / n) ** power, 2) for label, n in counts.items()}
             for power in _POWERS
         ]
-    nlp = load(recipes.student(name))
+    classifier, predicted = classifier_of(nlp), []
+    for dev in devs:
+        docs = [make_doc(nlp, thread) for thread in dev]
+        predicted.append((dev, docs, classifier.predict(docs)))
+
+    def merit(gold: list[Thread], docs: list[Doc], scores: Any) -> float:
+        classifier.set_annotations(docs, scores)
+        return score_relations(zip(gold, map(to_thread, docs), strict=True))[goal] or 0.0
+
     merits = []
-    for weights in options:
-        classifier_of(nlp).label_weights = weights
-        merits.append(fmean(_score(nlp, dev)[goal] or 0.0 for dev in devs))
-    weights = options[merits.index(max(merits))]
-    nlp = load(
-        recipes.student(name), config={"components.discourse_classifier.label_weights": weights}
-    )
+    for classifier.label_weights in options:
+        merits.append(fmean(merit(*each) for each in predicted))
+    weights = classifier.label_weights = options[merits.index(max(merits))]
+    nlp.get_pipe_config(COMPONENT)["label_weights"] = weights
     measured: dict[str, Any] = {"label_weights": weights, f"dev_{goal}": max(merits)}
     if is_japanese:
-        return nlp, measured | _on_experts(nlp, kwdlc.experts(source))
+        return measured | _on_experts(nlp, kwdlc.experts(source))
     measured["implicit"] = _score(nlp, english.held_out("test"))
     measured["explicit"] = _score(nlp, english.held_out("test", implicit=False))
-    return nlp, measured
+    return measured
 
 
 def _score(nlp: Language, gold: list[Thread]) -> Scores:

@@ -7,12 +7,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ...cli import messages
 from ...ml.checkpoint import FILE_NAME, Checkpoint
 from ...ml.word_vectors import WordVectors
-from ..corpora import iac, kyoto_wiki
-from ..workshop import Workshop
-from . import kwdlc, treebanks
+from ..corpora import iac, kwdlc, kyoto_wiki, treebanks
+from ..project import Project
 from .coherence import Pretraining, Settings
 from .raw_corpus import RawCorpus
 from .raw_text import Passage, passages_of, thread_passages
@@ -21,16 +19,16 @@ from .word2vec import train_vectors
 N_WORDS = 20_000
 
 
-class Materials:
+class PretrainingData:
     """Each is made once, under training/discourse."""
 
-    def __init__(self, shop: Workshop) -> None:
-        self.shop = shop
-        self.folder = shop.project / "training" / "discourse"
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.folder = project.root / "training" / "discourse"
 
     def passages(self, name: str) -> Iterator[Passage]:
         """Of the corpus "small", "large" or "ja". None has a text that is scored."""
-        find = self.shop.find
+        find = self.project.find
         if name == "ja":
             yield from (each.sentences for each in kwdlc.crowd(find("kwdlc"))["train"])
         else:
@@ -40,7 +38,7 @@ class Materials:
             for section in kyoto_wiki.sections(find("kyoto-wiki")):
                 yield [japanese if name == "ja" else english for japanese, english in section]
         if name == "large":
-            yield from thread_passages(self.shop.chains)
+            yield from thread_passages(self.project.chains)
             for post in iac.posts(find("iac")):
                 yield from passages_of(post)
 
@@ -71,7 +69,7 @@ class Materials:
             run.start(WordVectors(fixed["keys"].numpy(), fixed["table"].numpy()))
         started = time.monotonic()
         for checkpoint in run.run(n_steps, folder, save_every=1000):
-            messages.say(
+            self.project.report(
                 f"{name}: step {checkpoint.step}, coherence accuracy {checkpoint.accuracy:.1%}, "
                 f"{time.monotonic() - started:.0f} s"
             )

@@ -18,10 +18,11 @@ from ...ml.sentence_features import Features
 from ...ml.word_bilstm import start_from
 from ...pipeline import DiscourseClassifier
 from ...thread.senses import RELATION_LABELS
-from ..crossval import outside, pool, predict_folds
-from ..fitting import fit
-from ..statistics import headline
-from .recipes import DiscourseRecipes, classifier_of
+from ...training.crossval import outside, pool, predict_folds
+from ...training.discourse.recipes import DiscourseRecipes, classifier_of
+from ...training.fitting import fit
+from ...training.folds import assign_folds
+from ...training.statistics import headline
 
 _FEATURES = "components.thread_encoder.model.encoder.embed.features"
 _NAME = "argthread.experiments.with_discourse.v1"
@@ -30,9 +31,10 @@ _NAME = "argthread.experiments.with_discourse.v1"
 def measure_linkers(
     recipes: DiscourseRecipes, n_seeds: int
 ) -> Iterator[tuple[str, dict[str, list[float]]]]:
-    """`configs/en_sm.cfg` on five folds, with more features of each sentence. Each score comes as
-    its mean over the seeds, then each seed's."""
-    shop = recipes.shop
+    """`configs/small_corpus.cfg` on five folds, with more features of each sentence. Each score
+    comes as its mean over the seeds, then each seed's."""
+    project = recipes.project
+    examples, folds = project.examples(project.gold), sorted(set(assign_folds(project.gold)))
     plain = {"@misc": "argthread.sentence_features.v1"}
     more = {"@misc": _NAME, "features": plain, "classifier": str(recipes.student("en_sm"))}
     rows = {
@@ -43,9 +45,9 @@ def measure_linkers(
     for row, features in rows.items():
         runs = []
         for seed in range(n_seeds):
-            config = shop.config("en_sm", {_FEATURES: features, "system.seed": seed})
-            models = {f: fit(config, outside(f, shop.gold, shop.gold_examples)) for f in shop.folds}
-            runs.append(headline(pool(predict_folds(models, shop.gold))))
+            config = project.config("small_corpus", {_FEATURES: features, "system.seed": seed})
+            models = {f: fit(config, outside(f, project.gold, examples)) for f in folds}
+            runs.append(headline(pool(predict_folds(models, project.gold))))
         each = {key: [run[key] for run in runs] for key in runs[0]}
         yield row, {key: [round(fmean(values), 1), *values] for key, values in each.items()}
 

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.training import Example
 
-from ...cli import messages
 from ...io.files import replace_atomically
 from ...ml.checkpoint import Checkpoint
 from ...pipeline.gold import read_gold
@@ -20,11 +19,11 @@ from ...pipeline.relation_gold import relations_of
 from ...thread import Relation
 from ...thread.scoring import score_labels
 from ...thread.senses import RELATION_LABELS
-from ..fitting import fit
-from .coherence import Settings
-from .materials import Materials
-from .recipes import classifier_of
-from .treebanks import Splits, frequent_senses, relabel
+from ...training.corpora.treebanks import Splits, frequent_senses, relabel
+from ...training.discourse.coherence import Settings
+from ...training.discourse.pretraining_data import PretrainingData
+from ...training.discourse.recipes import classifier_of
+from ...training.fitting import fit
 
 # The negatives and the raw corpus of each row's pretraining
 ROWS: dict[str, tuple[str, str] | None] = {
@@ -66,15 +65,17 @@ def cells(n_seeds: int) -> Iterator[Cell]:
         yield from (Cell(row, task, seed) for row in BINARY_ROWS for task in RELATION_LABELS)
 
 
-def run_experiments(materials: Materials, splits: Splits, budget: Budget, output: Path) -> None:
+def run_experiments(
+    pretraining: PretrainingData, splits: Splits, budget: Budget, output: Path
+) -> None:
     """Leave a JSON file for each cell in `output`. Those that are there are not run again."""
-    shop, senses = materials.shop, frequent_senses(splits["train"])
+    project, senses = pretraining.project, frequent_senses(splits["train"])
     output.mkdir(parents=True, exist_ok=True)
 
     @cache
     def examples(task: str) -> dict[str, list[Example]]:
         parts = relabel(splits, _as_task(task, senses))
-        return {part: shop.examples(pairs) for part, pairs in parts.items()}
+        return {part: project.examples(pairs) for part, pairs in parts.items()}
 
     for cell in cells(budget.n_seeds):
         if (path := output / f"{cell.name}.json").exists():
@@ -89,18 +90,18 @@ def run_experiments(materials: Materials, splits: Splits, budget: Budget, output
         if pretraining := ROWS[cell.row]:
             negatives, corpus = pretraining
             chosen = Settings(negatives=negatives, seed=cell.seed)
-            encoder = materials.encoder(corpus, getattr(budget, corpus), chosen)
+            encoder = pretraining.encoder(corpus, getattr(budget, corpus), chosen)
             settings["paths.pretrained"] = str(encoder)
             result["coherence"] = Checkpoint.load(encoder).accuracy
         else:
-            settings["paths.word_vectors"] = str(materials.vectors("en"))
+            settings["paths.word_vectors"] = str(pretraining.vectors("en"))
         parts, history = examples(cell.task), []  # type: dict[str, list[Example]], list[float]
         merit = partial(_merit, parts["dev"], history)
-        nlp = fit(shop.config("discourse_paper", settings), parts["train"], merit)
+        nlp = fit(project.config("discourse_paper", settings), parts["train"], merit)
         result |= measure(nlp, parts["test"], cell.task) | {"dev_macro_f": history}
         with replace_atomically(path) as stream:
             json.dump(result, stream)
-        messages.say(f"{cell.name}: macro F1 {result['macro_f']:.1%}")
+        project.report(f"{cell.name}: macro F1 {result['macro_f']:.1%}")
 
 
 def measure(nlp: Language, examples: list[Example], task: str = "") -> dict[str, Any]:

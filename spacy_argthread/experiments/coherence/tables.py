@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
-from .experiments import BINARY_ROWS, ROWS
+from .runs import BINARY_ROWS, ROWS
 
 _TITLES = {
     "none": "no pretraining",

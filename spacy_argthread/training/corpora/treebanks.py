@@ -13,7 +13,7 @@ from ...errors import ArgthreadError
 from ...readers import read
 from ...readers.treebanks.relation_pairs import detokenize
 from ...thread import Post, Relation, Thread
-from ..corpora.sources import read_files
+from .sources import read_files
 
 Splits = dict[str, list[Thread]]
 N_SENSES = 11

@@ -8,18 +8,18 @@ from typing import Annotated
 
 import typer
 
-from ...cli.groups import expand_groups
-from ...cli.messages import guarded, say, warn
 from ...errors import ArgthreadError, brief
+from ...experiments.pages import fill_page
+from ...experiments.pointer.corpora import read_corpus, read_microtexts, read_predictions
+from ...experiments.pointer.figure import as_png, draw_depths
+from ...experiments.pointer.measures import Result
+from ...experiments.pointer.models import MICROTEXT_MODELS, MODELS, Row
+from ...experiments.pointer.results import Experiment, make_page, make_sections
+from ...experiments.pointer.runs import Runs
+from ...experiments.pointer.settings import Settings
 from ...io.files import replace_atomically
-from ...training.pages import fill_page
-from .corpora import read_corpus, read_microtexts, read_predictions
-from .figure import as_png, draw_depths
-from .measures import Result
-from .models import MICROTEXT_MODELS, MODELS, Row
-from .results import Experiment, make_page, make_sections
-from .runs import Runs
-from .settings import Settings
+from ..groups import expand_groups
+from ..messages import guarded, say, warn
 
 Corpus = Annotated[Path, typer.Argument(help="Gold threads.", show_default=False)]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The folder of runs and results.")]

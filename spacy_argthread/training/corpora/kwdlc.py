@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...errors import ArgthreadError
 from ...thread import Post, Relation, Sentence, Thread
-from ..corpora.sources import read_files
+from .sources import read_files
 
 LABELS = {
     "原因・理由": "contingency",

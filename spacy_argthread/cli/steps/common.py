@@ -8,14 +8,14 @@ from typing import Annotated, Any
 
 import typer
 
-from ..cli import messages
-from ..io.files import replace_atomically
-from .workshop import Workshop
+from ...io.files import replace_atomically
+from ...training.project import Project
+from .. import messages
 
 PROJECT = Path()
 DATA = Path("corpus/data")
 METRICS = Path("metrics")
-VECTORS = Path("training/vectors.db")
+STATES = Path("training/states.db")
 
 Corpora = Annotated[str, typer.Option(help="A folder of corpora, searched before assets/.")]
 
@@ -25,8 +25,8 @@ def folders(corpora: str) -> list[Path]:
     return [*local, Path("assets")]
 
 
-def workshop(corpora: str) -> Workshop:
-    return Workshop(PROJECT, folders(corpora))
+def open_project(corpora: str) -> Project:
+    return Project(PROJECT, folders(corpora), messages.say)
 
 
 def record(name: str, measured: dict[str, Any], shown: dict[str, Any]) -> None:

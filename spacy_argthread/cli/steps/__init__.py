@@ -1,0 +1,1 @@
+"""The steps of project.yml, which `python -m` runs in the project's folder."""

@@ -1,0 +1,1 @@
+"""The coherence paper's tables, and whether relations help the links."""
