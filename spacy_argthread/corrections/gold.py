@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ..errors import brief
-from ..export.added import with_cells
+from ..export.added import Cells, with_cells
 from ..export.stances import link_to
 from ..export.view import Place
 from ..thread import Sentence, Thread
@@ -58,7 +58,7 @@ def _gold_thread(rows: dict[int, Row], source: str) -> Thread:
                 unlinked.append(edit.place)
             edits.append(edit)
     unclear = [places[number] for number, row in rows.items() if row.problem and number in places]
-    added = {
+    added: dict[tuple[str, int | None], Cells] = {
         places.get(number, (row.record.post, None)): row.added
         for number, row in rows.items()
         if row.added

@@ -11,7 +11,8 @@ LETTER = rf"[^\W_{CJK}]"
 
 class _Plain(dict[int, str]):
     def __missing__(self, code: int) -> str:
-        base, *marks = unicodedata.normalize("NFKD", chr(code))
+        parts = unicodedata.normalize("NFKD", chr(code))
+        base, marks = parts[0], parts[1:]
         is_accented = base.isalnum() and base < "\u0530" and all(map(unicodedata.combining, marks))
         return self.setdefault(code, base if is_accented or not marks else chr(code))
 

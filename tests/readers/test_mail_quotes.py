@@ -44,6 +44,9 @@ def reply(write, load):
         "пн, 4 мар. 2024 г. в 10:01, Ada Vell <ada@example.org>:\n\n",
         "W dniu 4.03.2024 o 10:01, Ada Vell pisze:\n",
         "Ada Vell wrote:\n",
+        ">>> Ada Vell <ada@example.org> 3/4/2024 10:01 AM >>>\n",
+        "---- On Mon, 04 Mar 2024 10:01:00 +0000 Ada Vell <ada@example.org> wrote ----\n\n",
+        "-------- Original message --------From: Ada Vell Date: 04/03/2024 10:01 Subject: Roof\n",
     ],
 )
 def test_history_goes_in_any_language(reply, heading, copy):
@@ -103,6 +106,8 @@ def test_the_authors_words_stay(reply, body):
     [
         (f"{TIN}\n\nIt is not.", f"> {TIN}\n\nIt is not."),
         (f"> {TIN[:68]}\n{TIN[69:]}\n\nIt is not.", f"> {TIN}\n\nIt is not."),
+        ("| We should use tin\nNo.\n| a | b |", "> We should use tin\nNo.\n| a | b |"),
+        ("Ada> Shall I order it?\nNo.", "> Shall I order it?\nNo."),
         ("No.\n-- \nBo Tarn\n\nP.S. Slate is on sale.", "No.\n\nP.S. Slate is on sale."),
         ("No.\n--\nBo Tarn\nTreasurer\n" + FOOTER, "No."),
         (

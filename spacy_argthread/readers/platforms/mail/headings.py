@@ -80,7 +80,8 @@ def _fields(lines: list[Line], texts: list[str], start: int, context: Context) -
         first and (_is_known(first) or _is_about_mail(texts[start], context))
     ):
         return None
-    labels, end, sender = [], start + has_banner, ""
+    labels: list[str] = []
+    end, sender = start + has_banner, ""
     for i in range(end, min(len(lines), start + _MAX_FIELD_LINES)):
         label, is_next = _label(texts[i]), i == end
         if lines[i].depth != lines[start].depth or label in labels:
@@ -139,6 +140,8 @@ def _wrote(lines: list[Line], texts: list[str], start: int, context: Context) ->
         if text and (_OPENS_DATED.match(texts[i]) or not _opens(text, context, is_wrapped=True)):
             break
         text += " " * bool(text) + texts[i]
+        if text.endswith(("wrote", "wrote ----", " >>>")):
+            text = text.strip("-> ") + ":"
         if text.endswith((":", "：")) and len(text) <= _MAX_CHARS:
             is_attribution = _is_attribution(text, context)
             return Heading(start, i + 1, Kind.ATTRIBUTION) if is_attribution else None

@@ -11,11 +11,13 @@ from .lines import Line
 
 _SURE_ALONE = 40  # letters; so many in a row are a copy even with no heading above them
 _SENTENCE_GAP = re.compile(r"(?<=[.!?]) +|(?<=[。！？])(?=.)")
+_OTHER_MARK = re.compile(r" {0,8}(?:[|｜#%:}》]|\w{1,20}>+) ?")
 _TAG = re.compile(r"\s*(?:[\[(<【]{1,2}(\w[\w .]{0,30})[\])>】]|(\w[\w ]{0,30})[:>：])")
 
 
 def mark_history(lines: list[Line], context: Context) -> list[Line]:
     """The lines without the headings of quoted messages, and with every copied line as a quote."""
+    lines = [_with_usual_mark(line, context) for line in lines]
     headings = list(find_headings(lines, context))
     ends = [*(heading.start for heading in headings), len(lines)]
     marked = _own_part(lines[: ends[0]], context)
@@ -34,6 +36,15 @@ def mark_history(lines: list[Line], context: Context) -> list[Line]:
         else:
             marked += _own_part(lines[heading.start : end], context)
     return marked
+
+
+def _with_usual_mark(line: Line, context: Context) -> Line:
+    """Some quote with "|" or "Ada>", which is a mark only before someone's earlier words."""
+    mark = None if line.depth else _OTHER_MARK.match(line.words)
+    rest = line.words[mark.end() :] if mark else ""
+    if weight(key := letters(rest)) >= SURE and context.has(key):
+        return Line(1, rest)
+    return line
 
 
 def _copy(
@@ -136,7 +147,8 @@ def _copies(lines: list[Line], context: Context) -> bool:
 def _own_part(lines: list[Line], context: Context) -> list[Line]:
     """Lines that are the author's unless they are marked, or plainly repeat a message above."""
     keys = [letters(line.words) for line in lines]
-    marked, previous, is_cited = [], "", False
+    marked: list[Line] = []
+    previous, is_cited = "", False
     for line, key in zip(lines, keys, strict=True):
         if line.depth:
             is_known = weight(key) < SURE or context.has(key)
