@@ -22,7 +22,7 @@ def mark_arguments(doc: Doc, stored: Stored) -> None:
     if not isinstance(group, Arguments) or group.bounds is not stored.bounds:
         doc.spans[ARGUMENTS] = Arguments(doc, stored.bounds, roles)
     elif group.roles != roles:
-        group.fill(roles)
+        doc.spans[ARGUMENTS] = group.with_roles(roles)
 
 
 class Arguments(SpanGroup):
@@ -31,25 +31,16 @@ class Arguments(SpanGroup):
     spaCy leaves an ordinary group pointing at the old tokens, and then fails to store the Doc.
     """
 
-    def __init__(self, doc: Doc, bounds: Bounds, roles: list[str | None]) -> None:
+    def __init__(
+        self, doc: Doc, bounds: Bounds, roles: list[str | None], tokens: Bounds | None = None
+    ) -> None:
         super().__init__(doc, name=ARGUMENTS)
-        self.bounds = bounds
-        self._n_tokens = len(doc)
-        self._tokens: Bounds | None = None
-        self.fill(roles)
+        self.bounds, self.roles = bounds, roles
+        self._fill(tokens)
 
-    def fill(self, roles: list[str | None]) -> None:
-        self.roles, doc = roles, self.doc
-        if self._n_tokens != len(doc):
-            self._n_tokens, self._tokens = len(doc), None
-        if len(self):  # A group has no `clear`, and `del group[0]` corrupts memory in spaCy 3.8.
-            self.from_bytes(SpanGroup(doc, name=self.name, attrs=self.attrs).to_bytes())
-        if not any(roles):
-            return
-        self._tokens = self._tokens or _token_bounds(doc, self.bounds)
-        for role, start, end in zip(roles, *self._tokens, strict=True):
-            if role and role in _ARGUING and start < end:
-                self.append(Span(doc, start, end, role))
+    def with_roles(self, roles: list[str | None]) -> Arguments:
+        self._align()
+        return Arguments(self.doc, self.bounds, roles, self._tokens)
 
     def __getitem__(self, i: int) -> Span:
         self._align()
@@ -70,7 +61,20 @@ class Arguments(SpanGroup):
 
     def _align(self) -> None:
         if self._n_tokens != len(self.doc):
-            self.fill(self.roles)
+            # A group has no `clear`, and `del group[0]` corrupts memory in spaCy 3.8.
+            self.from_bytes(SpanGroup(self.doc, name=self.name, attrs=self.attrs).to_bytes())
+            self._fill(None)
+
+    def _fill(self, tokens: Bounds | None) -> None:
+        doc = self.doc
+        self._n_tokens, self._tokens = len(doc), tokens
+        if not any(self.roles):
+            return
+        self._tokens = tokens or _token_bounds(doc, self.bounds)
+        labels = {role: doc.vocab.strings.add(role) for role in _ARGUING}
+        for role, start, end in zip(self.roles, *self._tokens, strict=True):
+            if role in labels and start < end:
+                self.append(Span(doc, start, end, labels[role]))
 
 
 def _token_bounds(doc: Doc, bounds: Bounds) -> Bounds:

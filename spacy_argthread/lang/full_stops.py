@@ -31,7 +31,8 @@ class FullStops:
     No sentence ends at one that is `never_final`, or at one of `before_number` that a number
     follows. After one that is `sometimes_final`, an initial, or a form such as U.S., only one of
     the `openers` starts a sentence; after one that is `final_before_capital`, any capital does.
-    `goes_on` knows the cases that no list can hold.
+    `goes_on` knows the cases that no list can hold. Of the lower-case words with three letters or
+    more, it sees only those that are listed or have one of the `endings`.
     """
 
     never_final: frozenset[str]
@@ -40,6 +41,12 @@ class FullStops:
     openers: frozenset[str]
     final_before_capital: frozenset[str] = frozenset()
     goes_on: Callable[[Dot], bool] | None = None
+    endings: tuple[str, ...] = ()
+
+    @property
+    def listed(self) -> frozenset[str]:
+        lists = (self.before_number, self.sometimes_final, self.final_before_capital)
+        return self.never_final.union(*lists)
 
     def ends(self, dot: Dot) -> bool:
         word, lower = dot.word, dot.word.lower()

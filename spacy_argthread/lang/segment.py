@@ -30,6 +30,8 @@ _LOOKBACK = 24
 _LOOKAHEAD = 24
 _LONGEST_ASIDE = 200
 _RULES = {code: lang.full_stops for code, lang in LANGUAGES.items() if lang.full_stops}
+_LISTED = frozenset().union(*(rules.listed for rules in _RULES.values()))
+_ENDINGS = tuple(ending for rules in _RULES.values() for ending in rules.endings)
 
 
 class _Judge:
@@ -114,6 +116,9 @@ def _ends(text: str, start: int, stop: re.Match[str], judge: _Judge) -> bool:
     last_word = _LAST_WORD.match(before[::-1])
     assert last_word is not None
     before, word = before[: len(before) - last_word.end()], last_word[0][::-1]
+    is_plain = len(word) > 2 and word.isalpha() and word.islower()
+    if is_plain and word not in _LISTED and not word.endswith(_ENDINGS):
+        return True
     if word.isdigit() and len(word) < 3 and before.endswith(": "):
         return False  # "Two reasons: 1. It is slow."
     dot = Dot(before, word, following, text[next_word.start(1) : next_word.start(1) + _LOOKAHEAD])

@@ -49,5 +49,6 @@ LANG = Lang(
         sometimes_final=words("etc usw usf uvm ff mio mrd tsd std min jh jhd co pl hbf bhf ä o.ä"),
         openers=_OPENERS,
         goes_on=_goes_on,
+        endings=("str",),
     ),
 )

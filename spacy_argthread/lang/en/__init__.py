@@ -6,14 +6,16 @@ from . import citations
 
 _ONLY_ENGLISH = words(
     "the and that it you this with not have but they should would there what from if because how "
-    "why your our their about it's don't i'm which these were been"
+    "why your our their about it's don't i'm which these were been thank thanks then than "
+    "who when where never every only some people other need think agree she them his its does did "
+    "didn't wasn't isn't can't doesn't after before into very could being any up out against much"
 )
 _FREQUENT = _ONLY_ENGLISH | words("to of is are be we my will can or has more for was at by too")
 
 
 def _is_evident(prose: str) -> bool:
-    """About a third of the words of English are among these few."""
-    found = prose.split()
+    """Over a third of the words of English are among these few."""
+    found = prose.replace("’", "'").split()
     frequent = [word for word in found if word in _FREQUENT]
     return (
         len(frequent) >= max(2, 0.15 * len(found))
@@ -43,5 +45,6 @@ LANG = Lang(
         ),
         openers=citations.OPENERS,
         goes_on=citations.goes_on,
+        endings=("amend", "app", "ibid"),
     ),
 )
