@@ -7,7 +7,6 @@ import warnings
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from spacy_argthread.readers.platforms.mail_text import clean_body
 
 from spacy_argthread.io import json_stream
 from spacy_argthread.io.sources import Source
@@ -88,9 +87,11 @@ def test_html_paragraphs_keep_their_words(paragraphs):
 
 @seeded
 @given(st.text(">-*_`#[]()<&\\ \n1.a", max_size=60))
-def test_the_first_words_survive_any_markup(noise):
-    for clean in (markdown_to_text, html_to_text, clean_body):
+def test_the_first_words_survive_any_markup(write, load, noise):
+    for clean in (markdown_to_text, html_to_text):
         assert clean(f"Close it.\n\n{noise}").startswith("Close it.")
+    mail = write("a.eml", f"From: a@b.example\nMessage-ID: <1@b>\n\nClose it.\n\n{noise}")
+    assert load(mail).texts[0].startswith("Close it.")
 
 
 DISCOURSE = {
