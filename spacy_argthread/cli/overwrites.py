@@ -14,13 +14,13 @@ from typing import IO, Any
 
 from ..errors import ArgthreadError
 from ..io.files import check_writable
+from ..readers.earlier_runs import NOTE
 from ..readers.paths import STDIN, resolve
 from ..running.journal import partial_of
 
 _WRITTEN = ("output", "receipt")
 _NAMED_INPUTS = ("paths", "gold", "themes")  # these, and every other option that is a Path
 _NEVER_READ = (".html", ".htm", ".md", ".markdown", ".graphml", ".argdown", ".ad")
-_NOTE = ".argthread-outputs"
 _NOTE_VERSION = 1
 
 Identity = tuple[int, int] | str
@@ -114,7 +114,7 @@ def _check_folders(path: Path, inputs: list[Path]) -> list[Path]:
 
 def _noted(folder: Path) -> list[str]:
     try:
-        return list(json.loads((folder / _NOTE).read_bytes())["files"])
+        return list(json.loads((folder / NOTE).read_bytes())["files"])
     except (OSError, ValueError, KeyError, TypeError):
         return []
 
@@ -122,7 +122,7 @@ def _noted(folder: Path) -> list[str]:
 def _note(path: Path) -> None:
     note = {"version": _NOTE_VERSION, "files": sorted({*_noted(path.parent), path.name})}
     with suppress(OSError):  # without it, the next run asks for another name
-        (path.parent / _NOTE).write_text(json.dumps(note), encoding="ascii")
+        (path.parent / NOTE).write_text(json.dumps(note), encoding="ascii")
 
 
 def _is_within(path: Path, folder: Path) -> bool:

@@ -17,7 +17,7 @@ Path = tuple[str, ...]
 
 # The readers' and the training's own keys, whatever their values
 _OWN = {
-    "thread": {"title", "group", "fold", "supervises", "subreddit", "type"},
+    "thread": {"title", "group", "fold", "supervises", "subreddit", "docket", "type"},
     "post": {"group", "fold", "supervises", "anchors"},
 }
 _COUNTS = {"score", "votes", "likes", "agrees", "disagrees", "moderated", "post_number"}

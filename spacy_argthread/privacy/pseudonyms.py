@@ -190,7 +190,7 @@ class _Rewriter:
 
     def _id(self, id: str) -> str:
         is_name = can_stand_bare(id) and self._run.directory.everyone.whole(id)
-        return veiled(id) if is_name or "@" in id else id
+        return veiled(id) if is_name or "@" in id or "://" in id else id
 
     def _rewrite(
         self, text: str, bounds: list[int], code: list[range]

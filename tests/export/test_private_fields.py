@@ -120,6 +120,11 @@ def test_ids_that_are_addresses_are_veiled_and_corrections_still_find_them(tmp_p
     assert [found[:2] for found in labels(thread).values()] == [("none",), ("claim", "support")]
 
 
+def test_an_id_that_links_to_an_account_is_veiled():
+    [thread] = pseudonymize([Thread([Post("No.", id="at://did:plc:u3/app.bsky.feed.post/p3")])])
+    assert "did:" not in thread.posts[0].id
+
+
 def convert(path, content, *options):
     Path(path).write_text(content, "utf-8")
     command = ["convert", str(path), "--pseudonymize", *options]

@@ -49,7 +49,7 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
             place, root = f"{source.name}:{line}", envelope.root or envelope
             for id, parent in envelope.gaps.items():
                 yield Draft(place, root.id, id, parent=parent, meta={"placeholder": True})
-            with run.guard(place, 1):
+            with run.guard(place, 1, envelope.id):
                 check_record_size(size)
                 if not _HEADER.match(data.lstrip()):
                     raise ThreadError("this is not a mail message: it has no headers")
