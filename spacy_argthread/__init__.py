@@ -17,9 +17,11 @@ if TYPE_CHECKING:
     from .export import to_networkx
     from .loading import load
     from .notebook import render
+    from .pipeline import analyze_post
     from .readers import read
 
 _LAZY = {
+    "analyze_post": ".pipeline",
     "attach": ".doc",
     "load": ".loading",
     "make_doc": ".doc",
@@ -41,6 +43,7 @@ __all__ = [
     "ThreadError",
     "ThreadWarning",
     "__version__",
+    "analyze_post",
     "attach",
     "load",
     "make_doc",

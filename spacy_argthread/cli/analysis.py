@@ -201,7 +201,7 @@ class Analysis:
         for batch in in_processes(self.analyser, batches(threads), self.n_process or 1):
             for thread in batch:
                 if self._other_languages.add(thread) == MISMATCH and inputs:
-                    inputs.check_language(thread, self.pipeline_for(thread).lang or "")
+                    inputs.note_other_language(thread, self.pipeline_for(thread).lang or "")
                 yield thread
 
     def _counted(self, thread: Thread) -> Thread:

@@ -14,7 +14,7 @@ import typer
 
 from ..errors import ArgthreadError, ThreadError, brief, locate
 from ..io.files import replace_atomically
-from ..readers import language
+from ..lang import get_language
 from ..readers.formats import NAMES
 from ..thread import Thread
 from . import messages
@@ -72,7 +72,6 @@ class Inputs:
 
     def __post_init__(self) -> None:
         self._n_other_language = 0
-        self._lang = ""
 
     def threads(self, refusal: Refusal | None = None) -> Iterator[Thread]:
         """Print each refusal and go on. `refusal` gives a further reason against a thread.
@@ -84,25 +83,19 @@ class Inputs:
     def fraction_read(self) -> float | None:
         return self.reading.fraction_read()
 
-    def check_language(self, thread: Thread, lang: str) -> None:
-        if not language.is_other_language(thread, lang):
-            return
+    def note_other_language(self, thread: Thread, lang: str) -> None:
+        """Count a thread that is not in `lang`, the pipeline's, and name the first few."""
         self._n_other_language += 1
-        self._lang = language.NAMES[lang]
         if self._n_other_language <= MAX_LANGUAGE_WARNINGS:
             message = (
-                f"the text does not look like {self._lang}, the pipeline's language, so the "
-                "results will be unreliable; --model chooses another pipeline"
+                f"the text does not look like {get_language(lang).name}, the pipeline's language, "
+                "so the results will be unreliable; --model chooses another pipeline"
             )
             messages.warn(locate(message, source=thread.source, thread=thread.id))
 
     def finish(self) -> None:
         """Give the receipt, and end the command with an error if anything was refused."""
         receipt = self.reading.receipt
-        if self._n_other_language > MAX_LANGUAGE_WARNINGS:
-            messages.warn(
-                f"in all, {self._n_other_language:,} threads do not look like {self._lang}"
-            )
         messages.say(receipt.summary())
         if self.receipt is not None:
             data = receipt.to_dict() | {"other_language": self._n_other_language}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import stat
 import sys
@@ -14,14 +13,13 @@ from typing import IO, Any
 
 from ..errors import ArgthreadError
 from ..io.files import check_writable
-from ..readers.earlier_runs import NOTE
+from ..readers.earlier_runs import note_output, noted_outputs
 from ..readers.paths import STDIN, resolve
 from ..running.journal import partial_of
 
 _WRITTEN = ("output", "receipt")
 _NAMED_INPUTS = ("paths", "gold", "themes")  # these, and every other option that is a Path
 _NEVER_READ = (".html", ".htm", ".md", ".markdown", ".graphml", ".argdown", ".ad")
-_NOTE_VERSION = 1
 
 Identity = tuple[int, int] | str
 
@@ -57,7 +55,7 @@ def sparing_inputs(options: Mapping[str, Any]) -> Iterator[None]:
         yield
     finally:
         for path in filter(Path.is_file, inside):
-            _note(path)
+            note_output(path)
 
 
 def _inputs(options: Mapping[str, Any]) -> Iterator[Path]:
@@ -101,7 +99,7 @@ def _check_folders(path: Path, inputs: list[Path]) -> list[Path]:
     identity = _identity(path) if path.is_file() else None
     for folder in filter(Path.is_dir, inputs):
         is_inside = _is_within(target, folder)
-        if identity is None or target.name in _noted(target.parent):
+        if identity is None or target.name in noted_outputs(target.parent):
             if is_inside:
                 return [target]
         elif is_inside or any(_identity(file) == identity for file in folder.rglob("*")):
@@ -110,19 +108,6 @@ def _check_folders(path: Path, inputs: list[Path]) -> list[Path]:
                 "another name"
             )
     return []
-
-
-def _noted(folder: Path) -> list[str]:
-    try:
-        return list(json.loads((folder / NOTE).read_bytes())["files"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return []
-
-
-def _note(path: Path) -> None:
-    note = {"version": _NOTE_VERSION, "files": sorted({*_noted(path.parent), path.name})}
-    with suppress(OSError):  # without it, the next run asks for another name
-        (path.parent / NOTE).write_text(json.dumps(note), encoding="ascii")
 
 
 def _is_within(path: Path, folder: Path) -> bool:

@@ -8,17 +8,17 @@ from typing import IO
 
 from spacy.tokens import DocBin
 
-from .. import languages
 from ..doc import make_labelled_doc
+from ..lang import DEFAULT, LANGUAGES, blank
 from ..thread import Thread
 from .view import model_of, segmented
 
 
 def write_docbin(threads: Iterable[Thread], stream: IO[bytes]) -> None:
-    blank = cache(languages.blank)
+    blank_of = cache(blank)
     docs = DocBin(store_user_data=True)
     for thread in threads:
-        name, _ = model_of(thread)
-        nlp = blank("ja" if name.startswith("ja_") else "en")
+        code = model_of(thread)[0].partition("_")[0]
+        nlp = blank_of(code if code in LANGUAGES else DEFAULT)
         docs.add(make_labelled_doc(nlp, segmented(thread)))
     stream.write(docs.to_bytes())

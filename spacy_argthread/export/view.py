@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ..errors import ThreadWarning
+from ..lang import sentences_of
 from ..thread import Post, Sentence, Thread, tree
-from ..thread.segment import sentences_of
 
 Place = tuple[str, int]
 """A post's id and the number of a sentence in it."""

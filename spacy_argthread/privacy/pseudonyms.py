@@ -11,9 +11,9 @@ from typing import Any
 
 from ..errors import brief
 from ..io.spool import spooled
+from ..lang import sentences_of
+from ..lang.blocks import find_blocks
 from ..thread import Post, Sentence, Thread
-from ..thread.blocks import find_blocks
-from ..thread.segment import sentences_of
 from .contacts import STREET
 from .fields import Fields, Path, is_blank, leaves
 from .ids import veiled

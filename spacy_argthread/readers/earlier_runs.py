@@ -11,7 +11,7 @@ import json
 import re
 import warnings
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from ..thread import Post, Thread
 from .run import Run
 
 NOTE = ".argthread-outputs"  # lists what runs wrote into a folder that they read
+_NOTE_VERSION = 1
 
 _EXPORTS = ("sheet", "docbin", "parquet", "brat")
 _THREAD_FILE = re.compile(rb'\W*version"\s*:')
@@ -54,6 +55,12 @@ def noted_outputs(folder: Path) -> list[str]:
         return list(json.loads((folder / NOTE).read_bytes())["files"])
     except (OSError, ValueError, KeyError, TypeError):
         return []
+
+
+def note_output(path: Path) -> None:
+    note = {"version": _NOTE_VERSION, "files": sorted({*noted_outputs(path.parent), path.name})}
+    with suppress(OSError):  # without it, the next run asks for another name
+        (path.parent / NOTE).write_text(json.dumps(note), encoding="ascii")
 
 
 def earlier_results(batches: list[Batch], read: Reader, run: Run) -> list[Batch]:

@@ -8,9 +8,8 @@ from rich.cells import cell_len
 from spacy.cli.evaluate import evaluate
 from typer.testing import CliRunner
 
-from spacy_argthread import ArgthreadError, Post, Thread, load, to_dict, to_thread
+from spacy_argthread import ArgthreadError, load, to_dict, to_thread
 from spacy_argthread.cli import app
-from spacy_argthread.readers.language import detect_language
 from spacy_argthread.training.crossval import save_threads
 
 from ..helpers import POSTS
@@ -115,21 +114,6 @@ def test_each_thread_gets_the_pipeline_of_its_language():
     assert names == ["en_argthread_sm", "ja_argthread_sm", "en_argthread_sm"]
     assert "warning" not in result.stderr
     assert "does not look like English" in run("analyze", "-m", "en_sm", input=lines).stderr
-
-
-@pytest.mark.parametrize(
-    ("text", "lang"),
-    [
-        ("反対", "ja"),
-        ("ｿﾚﾊﾑﾘ", "ja"),
-        ("KDE on openSUSE が重い https://example.org/a/very/long/address", "ja"),
-        ("We visited 東京 and the trains ran well ¯\\_(ツ)_/¯", "en"),
-        ("我们应该关闭这条路，因为它对孩子们来说不安全，去年有两个人受伤。", "en"),
-        ("", "en"),
-    ],
-)
-def test_language_detection(text, lang):
-    assert detect_language(Thread([Post(text)])) == lang
 
 
 def test_the_demo_lines_up_in_a_narrow_terminal():

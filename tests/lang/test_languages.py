@@ -51,6 +51,20 @@ def test_too_short_to_tell(text):
     assert choose_language(thread(text), ["ja", "en"]) == "en"
 
 
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("反対", "ja"),
+        ("ｿﾚﾊﾑﾘ", "ja"),
+        ("KDE on openSUSE が重い https://example.org/a/very/long/address", "ja"),
+        ("We visited 東京 and the trains ran well ¯\\_(ツ)_/¯", "en"),
+        ("我们应该关闭这条路，因为它对孩子们来说不安全，去年有两个人受伤。", "zh"),
+    ],
+)
+def test_kana_and_kanji(text, code):
+    assert identify(text) == code
+
+
 def test_short_posts_do_not_flip_a_thread_but_can_tell_one():
     chatter = ["I agree with you", "Thank you for that", "ok", "+1", "That is true"] * 20
     assert identify(thread(*chatter, TEXTS["fr"])) == "fr"

@@ -119,10 +119,9 @@ def test_progress_and_language_warnings(write, capsys):
     inputs = Inputs([str(write("a.jsonl", [{"posts": POSTS}] * 3))])
     assert all(0 < inputs.fraction_read() <= 1 for _ in inputs.threads())
     for _ in range(10):
-        inputs.check_language(Thread([Post("この道路は閉鎖すべきだと思います。")]), "en")
+        inputs.note_other_language(Thread([Post("この道路は閉鎖すべきだと思います。")]), "en")
     inputs.finish()
-    said = capsys.readouterr().err
-    assert (said.count("does not look like English"), said.count("10 threads")) == (3, 1)
+    assert capsys.readouterr().err.count("does not look like English") == 3
 
 
 def test_every_format_is_documented():

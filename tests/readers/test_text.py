@@ -1,8 +1,7 @@
 import pytest
 
-from spacy_argthread import Post, Thread, ThreadError
+from spacy_argthread import ThreadError
 from spacy_argthread.readers.dates import to_time
-from spacy_argthread.readers.language import is_other_language
 from spacy_argthread.readers.markup import html_to_text, markdown_to_text
 
 
@@ -75,21 +74,3 @@ def test_absurd_markup():
 )
 def test_markdown(markdown, text):
     assert markdown_to_text(markdown) == text
-
-
-ENGLISH = (
-    "The road should be closed because it is unsafe for the children who walk to school on it."
-)
-SPANISH = (
-    "La calle debería cerrarse porque no es segura para los niños que van a la escuela por ella."
-)
-JAPANESE = "子どもたちの通学路として危ないので、この道路は閉鎖すべきだと思います。"
-
-
-@pytest.mark.parametrize(
-    ("text", "others"),
-    [(ENGLISH, ["ja"]), (SPANISH, ["en", "ja"]), (JAPANESE, ["en"]), ("Ok", []), ("", [])],
-)
-def test_language(text, others):
-    thread = Thread([Post(text)])
-    assert [lang for lang in ("en", "ja", "xx") if is_other_language(thread, lang)] == others

@@ -7,12 +7,12 @@ from functools import cache
 
 from spacy.tokens import Doc
 
-from ... import languages
+from ... import lang
 from ...doc import make_labelled_doc
 from ...thread import Thread
 from ...training.folds import split
 
-blank = cache(languages.blank)
+blank = cache(lang.blank)
 
 
 def unlabelled_docs(threads: list[Thread], lang: str) -> list[Doc]:

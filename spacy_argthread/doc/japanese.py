@@ -1,1 +1,0 @@
-from ..lang.ja.tokenizer import JapaneseTokenizer, make_japanese_tokenizer  # noqa: F401

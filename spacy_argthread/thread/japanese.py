@@ -1,1 +1,0 @@
-from ..lang.ja.sentences import has_prose  # noqa: F401

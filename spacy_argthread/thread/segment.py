@@ -1,1 +1,0 @@
-from ..lang.segment import sentences_of, split_sentences  # noqa: F401
