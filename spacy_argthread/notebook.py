@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from .digest.claims import gather_claims
 from .digest.corpus import Corpus
+from .digest.findings import Findings
+from .digest.themes import MIN_COMMENTS
 from .errors import ArgthreadError
 from .report.page import render_page
 from .report.words import choose_language, phrase
@@ -33,14 +35,14 @@ def render(
     docs: an analysed Doc or Thread, or an iterable of them.
     jupyter: display (True) or return the HTML (False), instead of detecting a notebook.
     page: give a whole page, as `argthread report` writes, instead of a frame to put in one.
-    lang: "en" or "ja" for the page's own words; by default, the language of the posts.
+    lang: the code of a language for the page's own words; by default, the language of the posts.
     height: the frame's height in pixels.
     """
     corpus = Corpus.of(_threads(docs))
     lang = choose_language(corpus, lang)
     displays = _in_notebook() if jupyter is None else jupyter
     framed = displays or not page
-    markup = render_page(gather_claims(corpus), lang=lang, embedded=framed)
+    markup = render_page(_findings(corpus), lang=lang, embedded=framed)
     if framed:  # the frame keeps the page's styles and keys apart from the notebook's
         markup = (
             f'<div><iframe title="{phrase(lang, "report")}" '
@@ -55,6 +57,18 @@ def render(
 
     display(HTML(markup))
     return None
+
+
+def _findings(corpus: Corpus) -> Findings:
+    """Showing a thread downloads nothing: themes use their encoder only if it is at hand."""
+    claims = gather_claims(corpus)
+    if len(corpus.comments()) < MIN_COMMENTS:
+        return Findings(claims)
+    from .digest.themes.encoder import encoder_name, is_at_hand, load_encoder
+    from .digest.themes.finding import find_themes
+
+    name = encoder_name(corpus.languages)
+    return Findings(claims, find_themes(claims, load_encoder(name) if is_at_hand(name) else None))
 
 
 def _threads(docs: Doc | Thread | Iterable[Doc | Thread]) -> list[Thread]:

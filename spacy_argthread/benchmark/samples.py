@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import cycle, islice
+from itertools import chain, count, cycle, islice
 
 from ..errors import ArgthreadError
 from ..lang import split_sentences
 from ..thread import Post, Thread
 
 _SHORT_POST = 200  # characters, so that 40,000 posts are within the limit on a thread
+_THREAD_POSTS = 250
 
 
 def without_repeats(threads: Iterable[Thread], max_chars: int) -> list[Thread]:
@@ -62,6 +64,22 @@ def one_thread(threads: list[Thread], n_posts: int, shape: str) -> Thread:
             for i, text in enumerate(islice(cycle(texts[:4000]), n_posts))
         ]
     )
+
+
+def consultation(threads: list[Thread], n_comments: int, rng: random.Random) -> list[Thread]:
+    """Flat comments of about two sentences. Where the text runs out it is used again, with a word
+    added to each sentence, since a repeat would cost less than a new comment."""
+    texts = [text for thread in threads for post in thread.posts for text in _short(post.text)]
+
+    def reworded(text: str) -> str:
+        sentences = (text[s.start : s.end] for s in split_sentences(text))
+        words = (rng.choice(rng.choice(texts).split() or [""])[:12] for _ in count())
+        return " ".join(f"{next(words).strip('.!?').title()} {said}" for said in sentences)
+
+    rng.shuffle(texts)
+    more = map(reworded, cycle(texts))
+    posts = [Post(text, id=str(i)) for i, text in enumerate(islice(chain(texts, more), n_comments))]
+    return [Thread(posts[i : i + _THREAD_POSTS]) for i in range(0, n_comments, _THREAD_POSTS)]
 
 
 def _short(text: str) -> Iterator[str]:

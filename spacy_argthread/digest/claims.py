@@ -1,6 +1,7 @@
 """Gathers a corpus's claims into groups, each with the sentences that bear on it.
 
 Nothing here depends on a confidence threshold or a filter. tally.py applies those and counts.
+assets/claims.js follows the links in the same way, so that the page can change them.
 """
 
 from __future__ import annotations
@@ -8,16 +9,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from ..thread import tree
-from .copies import find_copies
+from .copies import find_copies, unnumbered
 from .corpus import Corpus, Entry
-from .meaning import Statement, Topic, find_topics, group_statements, plain_form, read_wording
+from .meaning import Statement, group_statements, plain_form, read_wording
+from .verdicts import SIGN
 
 SIDES = ("reasons", "reservations", "for", "against", "other_replies")
 _OWN_SIDE = {1: "reasons", -1: "reservations"}
 _REPLY_SIDE = {1: "for", 0: "other_replies", -1: "against"}
-_SIGN = {"support": 1, None: 0, "attack": -1}
 _MAX_STAND_IN_DEPTH = 1
 _FULL_SENTENCE_TERMS = 3
 
@@ -49,18 +51,20 @@ class ClaimGroup:
 
 @dataclass(slots=True)
 class Claims:
-    """`groups` run from the most typical of the corpus to the least; `topics` refer to them.
+    """`groups` run from the most typical of the corpus to the least.
 
-    `stand_ins` are the lines that speak for comments in which no claim was found.
+    `stand_ins` are the lines that speak for comments in which no claim was found. A post
+    with votes is one claim, whatever the model found in it, and is never hidden or grouped.
     """
 
     corpus: Corpus
     groups: list[ClaimGroup]
-    topics: list[Topic]
     copies: list[list[int]]
     stand_ins: set[int]
 
     def confidence(self, line: int) -> float:
+        if self.corpus.entry_of(line).votes:
+            return 1.0
         return 0.0 if line in self.stand_ins else self.corpus.lines[line].confidence
 
 
@@ -68,6 +72,9 @@ def gather_claims(corpus: Corpus) -> Claims:
     lines = corpus.lines
     bearings = list(_bearings(corpus))
     stated = {i for i, line in enumerate(lines) if line.sentence.role == "claim" and line.is_own}
+    voted = [e.lines for e in corpus.entries if e.votes and any(lines[i].is_own for i in e.lines)]
+    stated -= {line for own in voted for line in own}
+    stated |= {next(line for line in own if lines[line].is_own) for own in voted}
     stated |= {b.claim for b in bearings if b.side in _REPLY_SIDE.values()}
     stand_ins = {
         _stand_in(corpus, entry)
@@ -76,21 +83,21 @@ def gather_claims(corpus: Corpus) -> Claims:
         and stated.isdisjoint(entry.lines)
         and any(lines[i].is_own for i in entry.lines)
     }
-    groups = _group(corpus, sorted(stated | stand_ins), stand_ins)
+    copies = find_copies(corpus)
+    groups = _group(corpus, sorted(stated | stand_ins), stand_ins, set(chain(*copies)))
 
     group_of = {line: number for number, group in enumerate(groups) for line in group.lines}
     for fold, same in enumerate(_folds(corpus, bearings, group_of)):
         for bearing in same:
             bearing.fold = fold
             groups[group_of[bearing.claim]].bearings.append(bearing)
-
-    heads = [group.lines[0] for group in groups]
-    topics = find_topics([corpus.claim_text(i) for i in heads], [lines[i].entry for i in heads])
-    return Claims(corpus, groups, topics, find_copies(corpus), stand_ins)
+    return Claims(corpus, groups, copies, stand_ins)
 
 
-def _group(corpus: Corpus, lines: list[int], stand_ins: set[int]) -> list[ClaimGroup]:
-    found = group_statements([_statement(corpus, line) for line in lines])
+def _group(
+    corpus: Corpus, lines: list[int], stand_ins: set[int], copies: set[int]
+) -> list[ClaimGroup]:
+    found = group_statements([_statement(corpus, line, copies) for line in lines])
 
     def rank(i: int) -> tuple[bool, float]:
         return all(lines[m] in stand_ins for m in found[i].members), -found[i].typicality
@@ -123,7 +130,7 @@ def _folds(
     return sorted(folds, key=lambda same: (-max(b.confidence for b in same), same[0].line))
 
 
-def _statement(corpus: Corpus, number: int) -> Statement:
+def _statement(corpus: Corpus, number: int, copies: set[int]) -> Statement:
     line, entry = corpus.lines[number], corpus.entry_of(number)
     # An author stands by their own post, so an objection never joins the claim that it echoes.
     attitudes: dict[Hashable, str] = {line.entry: "support"}
@@ -132,7 +139,15 @@ def _statement(corpus: Corpus, number: int) -> Statement:
         # The target's text is a key too, so that copies of it in other threads count as the same.
         attitudes |= dict.fromkeys((target.entry, plain_form(target.text)), line.label)
     context = (entry.thread, entry.parent)
-    return Statement(corpus.claim_text(number), None, context, tuple(attitudes.items()))
+    text = corpus.claim_text(number)
+    if line.entry in copies and number == entry.lines[0]:
+        text = unnumbered(plain_form(text))
+    return Statement(
+        text,
+        number if entry.votes else None,
+        context,
+        tuple(attitudes.items()),
+    )
 
 
 def _stand_in(corpus: Corpus, entry: Entry) -> int:
@@ -147,27 +162,36 @@ def _stand_in(corpus: Corpus, entry: Entry) -> int:
 
 
 def _bearings(corpus: Corpus) -> Iterator[Bearing]:
-    """Follow each link to the claim that it ends at. Attacking a reservation counts as for."""
+    """Follow each link to the claim that it ends at. Attacking a reservation counts as for.
+
+    A guessed link counts only from a direct reply: one further down answers someone else.
+    """
     lines = corpus.lines
     answered = _answered(corpus)
     # For each line: the claim that it serves, whether it is for it, and how sure that is
     serves: dict[int, tuple[int, int, float]] = {}
     for number, _ in tree.walk([line.target for line in lines]):
         line = lines[number]
+        entry = corpus.entries[line.entry]
         serves[number] = (number, 1, line.confidence)
+        if entry.votes and line.is_own:
+            serves[number] = (corpus.own_lines(line.entry)[0], 1, 1.0)
         if line.target < 0 or not line.is_own:
             continue
         claim, sign, confidence = serves[line.target]
         confidence = min(confidence, line.confidence, line.link_confidence)
         if not lines[claim].is_own:
             continue
+        is_answer = entry.parent == lines[claim].entry or line.is_link_given
         if line.entry == lines[claim].entry:
-            sign *= _SIGN[line.label] or 1
+            if entry.votes:
+                continue
+            sign *= SIGN[line.label] or 1
             yield Bearing(number, claim, _OWN_SIDE[sign], confidence)
             if line.sentence.role != "claim":
                 serves[number] = (claim, sign, confidence)
-        elif corpus.entry_of(number).person != corpus.entry_of(claim).person:
-            sign *= _SIGN[line.label]
+        elif is_answer and entry.person != corpus.entry_of(claim).person:
+            sign *= SIGN[line.label]
             unanswered = sign < 0 and line.entry not in answered
             yield Bearing(number, claim, _REPLY_SIDE[sign], confidence, unanswered)
 

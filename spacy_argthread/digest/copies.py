@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -12,6 +13,8 @@ MIN_SHARED = 0.7
 _MIN_BYTES = 40  # people write "I agree" without copying; in bytes, so that Japanese needs less
 _MAX_TEXTS_PER_SENTENCE = 50
 _MAX_CANDIDATES = 5
+# As in "12. ", "(3) ", "No. 7: " or "１ ". Numbered lists and exports put these before a letter.
+_NUMBER = re.compile(r"^(?:[(\[#]|no\b\.? ?)?\d{1,6}(?:[.):\]、](?!\d)|(?= )|$)[-–・•\s]*")
 
 
 def find_copies(corpus: Corpus) -> list[list[int]]:
@@ -24,7 +27,9 @@ def find_copies(corpus: Corpus) -> list[list[int]]:
     versions: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for number, entry in enumerate(corpus.entries):
         lines = (corpus.lines[i] for i in entry.lines)
-        text = tuple(dict.fromkeys(plain_form(line.text) for line in lines if line.is_own))
+        said = [plain_form(line.text) for line in lines if line.is_own]
+        said[:1] = map(unnumbered, said[:1])
+        text = tuple(dict.fromkeys(filter(None, said)))
         if _size(text) >= _MIN_BYTES:
             versions[text].append(number)
 
@@ -44,6 +49,11 @@ def find_copies(corpus: Corpus) -> list[list[int]]:
             originals.append(text)
             sets.append(list(versions[text]))
     return [posts for posts in sets if len(posts) > 1]
+
+
+def unnumbered(text: str) -> str:
+    """A text in its `plain_form`, without the number that it starts with."""
+    return _NUMBER.sub("", text)
 
 
 def _is_copy(a: tuple[str, ...], b: tuple[str, ...]) -> bool:

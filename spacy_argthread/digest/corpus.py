@@ -4,15 +4,26 @@ from __future__ import annotations
 
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ..errors import ThreadWarning, locate
+from ..lang import DEFAULT, language_shares
 from ..thread import Post, Sentence, Thread, tree
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\\]+", re.IGNORECASE)
 _TITLE_CHARS = 200
+_LANGUAGE_SAMPLES = 8
+_POSTS_A_SAMPLE = 12
+_MIN_LANGUAGE_SHARE = 0.08
+
+
+def is_rejected(post: Post) -> bool:
+    """Polis marks the statements that its moderators turned down."""
+    return str(post.meta.get("moderated")) == "-1"
 
 
 @dataclass(slots=True)
@@ -65,13 +76,20 @@ class Line:
         return 1.0 if link is None or link.score is None else float(link.score)
 
     @property
+    def is_link_given(self) -> bool:
+        return self.sentence.link is not None and self.sentence.link.score is None
+
+    @property
     def label(self) -> str | None:
         return self.sentence.link.label if self.sentence.link else None
 
 
-@dataclass(slots=True)
+@dataclass
 class Corpus:
-    """Posts are in reading order: thread by thread, each post followed by its replies."""
+    """Posts are in reading order: thread by thread, each post followed by its replies.
+
+    A statement that moderators rejected keeps its place, as a deleted post with no text.
+    """
 
     threads: list[Thread] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
@@ -88,6 +106,30 @@ class Corpus:
     def entry_of(self, line: int) -> Entry:
         return self.entries[self.lines[line].entry]
 
+    def own_lines(self, post: int) -> list[int]:
+        return [line for line in self.entries[post].lines if self.lines[line].is_own]
+
+    def comments(self) -> list[int]:
+        """The posts in which someone said something."""
+        return [
+            number
+            for number, entry in enumerate(self.entries)
+            if not entry.post.is_skipped and self.own_lines(number)
+        ]
+
+    @cached_property
+    def languages(self) -> list[str]:
+        """Those that a fair share of the comments are in, the commonest first."""
+        texts = sorted(self.entries[number].post.text for number in self.comments())
+        texts = texts[:: max(1, len(texts) // (_LANGUAGE_SAMPLES * _POSTS_A_SAMPLE))]
+        shares: Counter[str] = Counter()
+        n_samples = max(1, len(texts) // _POSTS_A_SAMPLE)
+        for start in range(n_samples):
+            thread = Thread([Post(text) for text in texts[start::n_samples]])
+            shares.update(language_shares(thread))
+        least = _MIN_LANGUAGE_SHARE * shares.total()
+        return [code for code, share in shares.most_common() if share >= least] or [DEFAULT]
+
     def claim_text(self, line: int) -> str:
         """The sentence, or its whole post if that was voted on: votes are for the whole."""
         entry = self.entry_of(line)
@@ -100,6 +142,7 @@ class Corpus:
             "posts": len(written),
             "people": len({entry.person for entry in written}),
             "anonymous_posts": sum(entry.post.author is None for entry in written),
+            "rejected": sum(entry.post.meta.get("rejected") is True for entry in self.entries),
         }
 
     def models(self) -> list[dict[str, Any]]:
@@ -110,11 +153,29 @@ class Corpus:
                 found.append(thread.model)
         return found
 
+    def is_guessed(self) -> bool:
+        """Whether a model made any of the labels."""
+        return bool(self.models()) or any(line.sentence.score is not None for line in self.lines)
+
+    def language_warnings(self) -> list[dict[str, Any]]:
+        """The languages for which the model was not made or not measured, with their threads."""
+        notes = ((thread.model or {}).get("language") for thread in self.threads)
+        counts = Counter(
+            (str(note.get("detected")), note["status"])
+            for note in notes
+            if isinstance(note, dict) and note.get("status") in ("unmeasured", "mismatch")
+        )
+        return [
+            {"detected": code, "status": status, "threads": n}
+            for (code, status), n in counts.items()
+        ]
+
     def title(self, number: int) -> str:
         """A thread's `title`, else the first line of its one opening post, else its id."""
         thread = self.threads[number]
         roots = [post for post in thread.posts if post.parent is None]
-        opening = roots[0].text if len(roots) == 1 and not roots[0].is_skipped else None
+        is_shown = len(roots) == 1 and not (roots[0].is_skipped or is_rejected(roots[0]))
+        opening = roots[0].text if is_shown else None
         for title in (thread.meta.get("title"), opening, thread.id):
             if isinstance(title, str) and title.strip():
                 first = title.strip().splitlines()[0]
@@ -126,6 +187,9 @@ class Corpus:
         numbers: dict[str | None, int] = {None: -1}
         for position, depth in tree.walk(thread.parents()):
             post = thread.posts[position]
+            if is_rejected(post):
+                meta = {"deleted": True, "rejected": True}
+                post = Post("", id=post.id, parent=post.parent, meta=meta)
             numbers[post.id] = number = len(self.entries)
             start = len(self.lines)
             self.lines += [
@@ -137,8 +201,9 @@ class Corpus:
                 Entry(post, len(self.threads), numbers[post.parent], depth, person, lines)
             )
         for line in self.lines[first_line:]:
-            if link := line.sentence.link:
-                line.target = self.entries[numbers[link.post]].lines[link.sentence]
+            link = line.sentence.link
+            if link and (targets := self.entries[numbers[link.post]].lines):
+                line.target = targets[link.sentence]
         self._break_circles(first_line, thread)
         self.threads.append(thread)
 

@@ -1,38 +1,129 @@
-"""The digest as plain values: the JSON format of `argthread digest`, given in docs/report.md."""
+"""The digest as plain values: the JSON format of `argthread digest`, given in docs/digest.md."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from .claims import Claims
 from .corpus import Corpus
-from .tally import Objection, Side, Tally, Voices, count
+from .findings import Findings
+from .meaning import find_topics
+from .tally import Digest, Objection, Side, Tally, Voices, count
+from .theme_tally import Crowd, ThemeTally, count_crowd, count_themes
 
 DIGEST_VERSION = 1
 
 
-def digest_to_dict(claims: Claims, *, min_confidence: float = 0.0) -> dict[str, Any]:
+def digest_to_dict(findings: Findings, *, min_confidence: float = 0.0) -> dict[str, Any]:
     """Claims are numbered from 1 in the order of the list. Every other list cites those ids."""
-    corpus = claims.corpus
-    digest = count(claims, min_confidence)
+    claims, corpus, found = findings.claims, findings.corpus, findings.themes
+    digest = count(findings, min_confidence)
     ids = {tally.group: number for number, tally in enumerate(digest.claims, 1)}
-    topics = [
-        {"name": topic.name, "claims": sorted(ids[g] for g in topic.members if g in ids)}
-        for topic in claims.topics
-    ]
+    writer = _ThemeWriter(findings, digest, ids, min_confidence)
+    themes = count_themes(findings, digest, min_confidence)
+    comments = corpus.comments()
+    unthemed = [post for post in comments if not found.assigned.get(post)]
     repeated = [_repeated(corpus, posts) for posts in claims.copies]
     return {
         "version": DIGEST_VERSION,
         "models": corpus.models(),
+        "language_warnings": corpus.language_warnings(),
         "min_confidence": min_confidence,
         "totals": corpus.totals() | {"claims": len(ids)},
-        "topics": [topic for topic in topics if topic["claims"]],
+        "proposal": writer.proposal(comments),
+        "theme_method": {"source": found.source, "encoder": found.encoder, "column": found.column},
+        "themes": [writer.theme(tally) for tally in themes],
+        "no_theme": writer.crowd(count_crowd(findings, unthemed, min_confidence))
+        | {"sources": [_post(corpus, post) for post in unthemed]},
+        "assignments": writer.assignments(),
+        "topics": [topic for topic in writer.topics(themes) if topic["claims"]],
         "claims": [_claim(claims, tally, ids) for tally in digest.claims],
         "contested": [ids[tally.group] for tally in digest.contested],
         "unanswered": [_objection(corpus, objection, ids) for objection in digest.unanswered],
         "held_by_few": [ids[tally.group] for tally in digest.few],
         "repeated": sorted(repeated, key=lambda same: (-same["people"], -same["posts"])),
     }
+
+
+class _ThemeWriter:
+    def __init__(
+        self, findings: Findings, digest: Digest, ids: dict[int, int], min_confidence: float
+    ) -> None:
+        self.findings, self.corpus, self.min_confidence = findings, findings.corpus, min_confidence
+        self.claim_ids = {line: ids[tally.group] for line, tally in digest.claim_of.items()}
+        self.copies = {post for posts in findings.claims.copies for post in posts}
+
+    def proposal(self, comments: list[int]) -> dict[str, Any] | None:
+        findings = self.findings
+        if findings.proposal is None:
+            return None
+        everyone = self.crowd(count_crowd(findings, comments, self.min_confidence))
+        n_unjudged = len(comments) - len(findings.verdicts)
+        return {"text": findings.proposal, **everyone, "not_judged": n_unjudged}
+
+    def theme(self, tally: ThemeTally) -> dict[str, Any]:
+        theme = tally.theme
+        return {
+            "id": theme.id,
+            "name": theme.name,
+            "description": theme.description,
+            "generated": theme.generated,
+            **self.crowd(tally.crowd),
+            "typical": [self.typical(line) for line in tally.typical],
+            "subthemes": [self.theme(part) for part in tally.subthemes],
+        }
+
+    def typical(self, line: int) -> dict[str, Any]:
+        return {
+            "text": self.corpus.claim_text(line),
+            "source": _sentence(self.corpus, line),
+            "claim": self.claim_ids.get(line),
+            "verdict": self.findings.side(self.corpus.lines[line].entry, self.min_confidence),
+        }
+
+    def crowd(self, crowd: Crowd) -> dict[str, Any]:
+        return {
+            "people": crowd.n_people,
+            "posts": len(crowd.posts),
+            "copies": len(self.copies.intersection(crowd.posts)),
+            "verdicts": crowd.sides,
+        }
+
+    def topics(self, themes: list[ThemeTally]) -> Iterator[dict[str, Any]]:
+        """The claims of each theme; with too few comments for themes, those that share a word."""
+        corpus, ids = self.corpus, self.claim_ids
+        members = [
+            (
+                tally.theme.name,
+                [i for post in tally.crowd.posts for i in corpus.entries[post].lines],
+            )
+            for tally in themes
+        ]
+        if not themes:
+            lines = sorted(ids)
+            texts, posts = map(corpus.claim_text, lines), (corpus.lines[i].entry for i in lines)
+            topics = find_topics(list(texts), list(posts))
+            members = [(topic.name, [lines[i] for i in topic.members]) for topic in topics]
+        for name, lines in members:
+            yield {"name": name, "claims": sorted({ids[line] for line in lines if line in ids})}
+
+    def assignments(self) -> list[dict[str, Any]]:
+        findings, corpus, themes = self.findings, self.corpus, self.findings.themes
+        parts = (part for theme in themes.themes for part in theme.subthemes)
+        part_of = {corpus.lines[line].entry: part.id for part in parts for line in part.lines}
+        return [
+            {
+                "thread": corpus.threads[entry.thread].id,
+                "post": entry.post.id,
+                "number": number + 1,
+                "themes": [themes.themes[place].id for place in themes.assigned.get(number, ())],
+                "subtheme": part_of.get(number),
+                "verdict": findings.side(number, self.min_confidence),
+                "judged": number in findings.verdicts,
+            }
+            for number, entry in enumerate(corpus.entries)
+        ]
 
 
 def _claim(claims: Claims, tally: Tally, ids: dict[int, int]) -> dict[str, Any]:
@@ -45,8 +136,9 @@ def _claim(claims: Claims, tally: Tally, ids: dict[int, int]) -> dict[str, Any]:
         "copies": tally.n_copies,
         "stand_in": claims.stand_ins.issuperset(tally.voices.lines),
         "votes": {"agrees": agrees, "disagrees": disagrees} if agrees or disagrees else None,
-        "people_for": tally.pro,
-        "people_against": tally.con,
+        "people_for": tally.n_people("for"),
+        "people_against": tally.n_people("against"),
+        "people_neither": tally.n_people("other_replies"),
         "opposites": [ids[other.group] for other in tally.opposites],
         **{name: _side(corpus, side) for name, side in tally.sides.items()},
     }

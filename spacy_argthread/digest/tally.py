@@ -5,13 +5,29 @@ assets/tally.js does the same in the page, as its slider moves. A browser test c
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from .claims import SIDES, Bearing, ClaimGroup, Claims
 from .corpus import Corpus
+from .findings import Findings
+from .verdicts import side_of, sides_of_people
 
-FEW_SHARE = 0.01
+
+class Limits(NamedTuple):
+    few_share: float = 0.01  # of all people
+    short_list: int = 10
+    objections_a_claim: int = 2
+    bare_bytes: int = 15  # "I disagree." gives nothing to answer
+    full_bytes: int = 60
+    min_outnumbering: int = 3
+
+
+LIMITS = Limits()
+_LEAD = {"for": 1, "other_replies": 0, "against": -1}
+_LIST_OF = {"for": "for", "against": "against", "neither": "other_replies"}
 
 
 @dataclass(slots=True)
@@ -39,7 +55,7 @@ class Side:
 
 @dataclass(slots=True)
 class Tally:
-    """One claim. `pro` and `con` count the people on each side: authors, repliers and voters."""
+    """One claim. Each person who answered it is on one of its three sides of replies."""
 
     group: int
     voices: Voices
@@ -49,8 +65,19 @@ class Tally:
     votes: tuple[int, int]
     opposites: list[Tally]
     n_opposite: int = 0
-    pro: int = 0
-    con: int = 0
+
+    def n_people(self, side: str) -> int:
+        return len(self.sides[side].voices.people)
+
+    @property
+    def n_answers(self) -> int:
+        return sum(map(self.n_people, _LEAD))
+
+    @property
+    def weights(self) -> tuple[int, int]:
+        """All that speaks for it and against it. This mixes votes and guesses, so it only ranks."""
+        holders = len(self.voices.people | self.sides["for"].voices.people)
+        return holders + self.votes[0], self.n_opposite + self.n_people("against") + self.votes[1]
 
 
 @dataclass(slots=True)
@@ -66,9 +93,11 @@ class Digest:
     contested: list[Tally]
     unanswered: list[Objection]
     few: list[Tally]
+    claim_of: dict[int, Tally]  # by line
 
 
-def count(claims: Claims, min_confidence: float = 0.0) -> Digest:
+def count(findings: Findings, min_confidence: float = 0.0) -> Digest:
+    claims = findings.claims
     copies = {post for posts in claims.copies for post in posts}
     tallies = {
         number: tally
@@ -79,14 +108,14 @@ def count(claims: Claims, min_confidence: float = 0.0) -> Digest:
         tally.opposites = [tallies[o] for o in claims.groups[number].opposites if o in tallies]
         opposite = {person for other in tally.opposites for person in other.voices.people}
         tally.n_opposite = len(opposite)
-        tally.pro = len(tally.voices.people | tally.sides["for"].voices.people) + tally.votes[0]
-        tally.con = len(opposite | tally.sides["against"].voices.people) + tally.votes[1]
 
     ranked = sorted(
-        tallies.values(), key=lambda t: (-len(t.voices.people) - t.votes[0], -t.pro - t.con)
+        tallies.values(),
+        key=lambda t: (-len(t.voices.people) - t.votes[0], -t.n_answers - t.votes[1]),
     )
-    few = max(1, int(claims.corpus.totals()["people"] * FEW_SHARE))
-    return Digest(ranked, _contested(ranked), _unanswered(claims.corpus, ranked), _few(ranked, few))
+    claim_of = {line: tally for tally in ranked for line in tally.voices.lines}
+    unanswered = _unanswered(claims.corpus, ranked, claim_of)
+    return Digest(ranked, _contested(ranked), unanswered, _few(findings, ranked), claim_of)
 
 
 def _tally(
@@ -98,11 +127,31 @@ def _tally(
         return None
     shown = set(voices.lines)
     bearings = [b for b in group.bearings if b.claim in shown and b.confidence >= min_confidence]
+    bearings = _by_person(corpus, bearings)
     sides = {side: _side(corpus, [b for b in bearings if b.side == side]) for side in SIDES}
-    # The same voters see every statement, so the votes on two wordings cannot be added up.
-    cast = (corpus.entry_of(line).votes or (0, 0) for line in voices.lines)
-    votes = max(cast, key=sum)
+    votes = corpus.entry_of(voices.lines[0]).votes or (0, 0)
     return Tally(number, voices, bearings, sides, len(voices.posts & copies), votes, [])
+
+
+def _by_person(corpus: Corpus, bearings: list[Bearing]) -> list[Bearing]:
+    """Put each reply on its author's side. A reply goes by the majority of its links."""
+    leads: Counter[int] = Counter()
+    for bearing in bearings:
+        if bearing.side in _LEAD:
+            leads[corpus.lines[bearing.line].entry] += _LEAD[bearing.side]
+    if not leads:
+        return bearings
+    sides = sides_of_people((corpus.entries[p].person, side_of(n)) for p, n in leads.items())
+    kept = []
+    for bearing in bearings:
+        side = bearing.side
+        if side in _LEAD:
+            side = _LIST_OF[sides[corpus.entry_of(bearing.line).person]]
+        if side == bearing.side:
+            kept.append(bearing)
+        elif side == "other_replies":
+            kept.append(replace(bearing, side=side, unanswered=False))
+    return kept
 
 
 def _side(corpus: Corpus, bearings: list[Bearing]) -> Side:
@@ -122,36 +171,72 @@ def _contested(ranked: list[Tally]) -> list[Tally]:
     """Claims by the size of their smaller side. A dispute or a vote is listed once."""
     listed: dict[int, Tally] = {}
     posts: set[int] = set()
-    for tally in sorted(ranked, key=lambda t: (-min(t.pro, t.con), -t.pro - t.con)):
+    for tally in sorted(ranked, key=lambda t: (-min(t.weights), -sum(t.weights))):
         repeats = tally.voices.posts <= posts or any(o.group in listed for o in tally.opposites)
-        if tally.sides["against"].points or (tally.con and not repeats):
+        if tally.sides["against"].points or (tally.weights[1] and not repeats):
             listed[tally.group] = tally
             posts |= tally.voices.posts
     return list(listed.values())
 
 
-def _unanswered(corpus: Corpus, ranked: list[Tally]) -> list[Objection]:
-    """Objections of which no wording got an answer, by their people and then their confidence."""
+def _unanswered(corpus: Corpus, ranked: list[Tally], claim_of: dict[int, Tally]) -> list[Objection]:
+    """Objections of which no wording got an answer: first those that more people make or back,
+    then those with a reason, those of some length, and those to claims that many answered.
+    """
+
+    def size(objection: Objection) -> int:
+        return len(corpus.lines[objection.voices.lines[0]].text.encode(errors="replace"))
+
+    def rank(objection: Objection) -> tuple[float, ...]:
+        own = claim_of.get(objection.voices.lines[0])
+        return (
+            len(objection.voices.people) + (own.n_people("for") if own else 0),
+            bool(own and own.sides["reasons"].points) + (size(objection) >= LIMITS.full_bytes),
+            objection.claim.n_answers,
+            objection.confidence,
+        )
+
     found = [
         Objection(Voices.of(corpus, (b.line for b in same)), tally, max(b.confidence for b in same))
         for tally in ranked
         for same in _folds(tally.bearings)
         if all(bearing.unanswered for bearing in same)
     ]
-    return sorted(found, key=lambda o: (-len(o.voices.people), -o.confidence))
+    listed: list[Objection] = []
+    posts: set[int] = set()
+    for objection in sorted(found, key=rank, reverse=True):
+        n_alike = sum(other.claim is objection.claim for other in listed)
+        is_new = n_alike < LIMITS.objections_a_claim and not objection.voices.posts <= posts
+        if is_new and size(objection) >= LIMITS.bare_bytes and len(listed) < LIMITS.short_list:
+            listed.append(objection)
+            posts |= objection.voices.posts
+    return listed
 
 
-def _few(ranked: list[Tally], few: int) -> list[Tally]:
-    """Views outnumbered two to one, then the least typical of those that few hold with reasons."""
+def _few(findings: Findings, ranked: list[Tally]) -> list[Tally]:
+    """Views outnumbered two to one, then the best argued of the comments that fit no theme.
+
+    With too few comments for themes, the latter are those that someone opposes.
+    """
+    corpus, themes = findings.corpus, findings.themes
+    few = max(1, int(corpus.totals()["people"] * LIMITS.few_share))
 
     def odds(tally: Tally) -> float:
-        return (tally.n_opposite + tally.votes[1]) / tally.pro
+        pro, con = tally.weights
+        return con / pro if con >= max(2 * pro, LIMITS.min_outnumbering) else 0
 
-    listed = []
+    def is_apart(tally: Tally) -> bool:
+        post = corpus.lines[tally.voices.lines[0]].entry
+        is_rare = tally.weights[0] <= few and bool(tally.sides["reasons"].points)
+        return is_rare and (
+            not themes.assigned.get(post) if themes.themes else tally.weights[1] > 0
+        )
+
+    listed: list[Tally] = []
     posts: set[int] = set()
-    for tally in sorted(ranked, key=lambda t: (-odds(t) if odds(t) >= 2 else 0, -t.group)):
-        is_rare = tally.pro <= few and tally.sides["reasons"].points
-        if (odds(tally) >= 2 or is_rare) and not tally.voices.posts <= posts:
+    found = (tally for tally in ranked if odds(tally) or is_apart(tally))
+    for tally in sorted(found, key=lambda t: (-odds(t), -len(t.sides["reasons"].points))):
+        if not tally.voices.posts <= posts and len(listed) < LIMITS.short_list:
             listed.append(tally)
             posts |= tally.voices.posts
     return listed

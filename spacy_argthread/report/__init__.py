@@ -1,1 +1,1 @@
-"""The digest and the HTML report. Both are built from plain threads, with no spaCy."""
+"""The digest for readers: the page, Markdown, DOCX and sheets."""

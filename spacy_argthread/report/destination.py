@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import ArgthreadError
@@ -14,16 +13,14 @@ def is_stdout(path: Path | None) -> bool:
     return path is None or str(path) == "-"
 
 
-def check_destination(path: Path | None, sources: Iterable[str | Path | None]) -> None:
-    """Refuse now what would otherwise fail after the analysis, or destroy what it reads."""
+def check_destination(path: Path | None) -> None:
+    """Refuse now what would otherwise fail after the analysis."""
     if path is None or is_stdout(path):
         return
     if path.is_dir():
         raise ArgthreadError(f"cannot write {path}: it is a folder")
     if not path.parent.is_dir():
         raise ArgthreadError(f"cannot write {path}: there is no folder {path.parent}")
-    if any(source and Path(source).resolve() == path.resolve() for source in sources):
-        raise ArgthreadError(f"will not replace {path}: it is also an input")
 
 
 def write_text(text: str, path: Path | None) -> None:
@@ -32,3 +29,11 @@ def write_text(text: str, path: Path | None) -> None:
         return
     with replace_atomically(path) as stream:
         stream.write(text)
+
+
+def write_bytes(content: bytes, path: Path | None) -> None:
+    if path is None or is_stdout(path):
+        sys.stdout.buffer.write(content)
+        return
+    with replace_atomically(path, binary=True) as stream:
+        stream.write(content)

@@ -3,32 +3,39 @@
 from __future__ import annotations
 
 import hashlib
+import html
 from base64 import b64encode
 from string import Template
 
-from ..digest.claims import Claims
+from ..digest.findings import Findings
 from .page_data import page_data
 from .safe_json import safe_json
-from .words import asset
+from .words import asset, phrase
 
 _SCRIPTS = (
     "data",
     "dom",
     "state",
+    "claims",
     "tally",
+    "theme_tally",
     "controls",
+    "cards",
+    "chart",
+    "themes",
     "digest",
     "posts",
+    "outline",
     "map",
     "inspector",
     "thread",
     "main",
 )
-_STYLES = ("frame", "digest", "thread")
+_STYLES = ("frame", "digest", "themes", "thread")
 
 
 def render_page(
-    claims: Claims, *, lang: str, title: str | None = None, embedded: bool = False
+    findings: Findings, *, lang: str, title: str | None = None, embedded: bool = False
 ) -> str:
     """An `embedded` page opens on the thread view, with a smaller heading.
 
@@ -37,9 +44,10 @@ def render_page(
     """
     script = '"use strict";\n' + "\n".join(asset(f"{name}.js") for name in _SCRIPTS)
     style = "\n".join(asset(f"{name}.css") for name in _STYLES)
-    data = page_data(claims) | {"lang": lang, "title": title, "embedded": embedded}
+    data = page_data(findings) | {"lang": lang, "title": title, "embedded": embedded}
     return Template(asset("page.html")).substitute(
         lang=lang,
+        no_script=html.escape(phrase(lang, "no_script")),
         style=style,
         style_hash=_hash(style),
         script=script,

@@ -3,50 +3,75 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import accumulate
 from typing import Any
 
-from ..digest.claims import SIDES, Claims
+from ..digest.claims import Claims
 from ..digest.corpus import Corpus, Entry, Line
-from ..digest.tally import FEW_SHARE
+from ..digest.fields import fields_of
+from ..digest.findings import Findings
+from ..digest.tally import LIMITS
+from ..digest.theme_tally import N_TYPICAL
+from ..digest.themes import Theme
 from ..thread import Post, tree
-from .words import all_words, provenance
+from .notes import language_warnings, provenance, theme_note
+from .words import all_words
 
 _MAX_VALUE_CHARS = 300
 _MANY_VALUES = 100
-_POST_STATES = ("deleted", "notice", "placeholder")
+_POST_STATES = ("rejected", "deleted", "notice", "placeholder")
+_NOT_FIELDS = ("url", "title", "agrees", "disagrees", "moderated", "parent_inferred", *_POST_STATES)
 
 
-def page_data(claims: Claims) -> dict[str, Any]:
-    corpus = claims.corpus
+def page_data(findings: Findings) -> dict[str, Any]:
+    """Only labels, and what needs a model or a lexicon. The page follows links and counts."""
+    claims, corpus, themes = findings.claims, findings.corpus, findings.themes
     fields, values = _meta_values(corpus)
+    said, warned = corpus.models(), corpus.language_warnings()
+    is_guessed = corpus.is_guessed()
+    method = {"source": themes.source, "encoder": themes.encoder, "column": themes.column}
     return {
         "words": all_words(),
-        "provenance": {lang: provenance(corpus, lang) for lang in all_words()},
+        "notes": {
+            lang: {
+                "provenance": provenance(said, is_guessed, lang),
+                "warnings": language_warnings(warned, lang),
+                "themes": theme_note(method, lang),
+            }
+            for lang in all_words()
+        },
+        "isGuessed": is_guessed,
         "totals": corpus.totals(),
-        "fewShare": FEW_SHARE,
-        "sides": SIDES,
+        "limits": LIMITS._asdict() | {"typical": N_TYPICAL},
         "threads": [corpus.title(number) for number in range(len(corpus.threads))],
         "fields": fields,
         "posts": [_post(entry, own) for entry, own in zip(corpus.entries, values, strict=True)],
         "lines": [row for entry in corpus.entries for row in _lines(corpus, entry)],
-        "groups": [
-            [
-                group.lines,
-                group.opposites,
-                [
-                    [b.line, b.claim, SIDES.index(b.side), b.confidence, +b.unanswered, b.fold]
-                    for b in group.bearings
-                ],
-            ]
-            for group in claims.groups
-        ],
-        "topics": [[topic.name, topic.members] for topic in claims.topics],
+        "groups": [[group.lines, group.opposites] for group in claims.groups],
+        "folds": _folds(claims),
         "copies": claims.copies,
         "standIns": sorted(claims.stand_ins),
+        "themes": [_theme(theme) for theme in themes.themes],
+        "assigned": [themes.assigned.get(post, []) for post in range(len(corpus.entries))],
+        "proposal": findings.proposal,
+        "verdicts": [[post, *verdict] for post, verdict in findings.verdicts.items()],
     }
+
+
+def _folds(claims: Claims) -> list[list[int]]:
+    """The sets of reasons or replies that say the same thing."""
+    folds: dict[int, list[int]] = defaultdict(list)
+    for group in claims.groups:
+        for bearing in group.bearings:
+            folds[bearing.fold].append(bearing.line)
+    return [lines for lines in folds.values() if len(lines) > 1]
+
+
+def _theme(theme: Theme) -> list[Any]:
+    parts = [_theme(part) for part in theme.subthemes]
+    return [theme.id, theme.name, theme.description, theme.generated, theme.lines, parts]
 
 
 def _post(entry: Entry, values: list[int]) -> list[Any]:
@@ -116,17 +141,12 @@ def _score(score: Any) -> float | None:
 def _meta_values(corpus: Corpus) -> tuple[list[tuple[str, str]], list[list[int]]]:
     """The (field, value) pairs that are worth a filter, and for each post the numbers of its own.
 
-    A thread's fields hold for all its posts. A value that every post has is left out, and so is a
-    field that is different for nearly every one of many posts, such as a URL or an id.
+    A value that every post has is left out, and so is a field that is different for nearly every
+    one of many posts, such as a URL or an id.
     """
-    shared = [dict(_flatten(thread.meta)) for thread in corpus.threads]
     owned = [
-        [
-            (name, value)
-            for name, values in (shared[entry.thread] | dict(_flatten(entry.post.meta))).items()
-            for value in values
-        ]
-        for entry in corpus.entries
+        [(name, v) for name, values in own.items() for v in values if len(v) <= _MAX_VALUE_CHARS]
+        for own in fields_of(corpus)
     ]
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for pairs in owned:
@@ -135,23 +155,9 @@ def _meta_values(corpus: Corpus) -> tuple[list[tuple[str, str]], list[list[int]]
     fields = [
         (name, value)
         for name, seen in counts.items()
-        if len(seen) <= max(_MANY_VALUES, seen.total() / 2) and name not in ("url", "title")
+        if len(seen) <= max(_MANY_VALUES, seen.total() / 2) and name not in _NOT_FIELDS
         for value, n_posts in seen.items()
         if n_posts < len(owned)
     ]
     numbers = {pair: number for number, pair in enumerate(fields)}
     return fields, [[numbers[pair] for pair in pairs if pair in numbers] for pairs in owned]
-
-
-def _flatten(meta: Mapping[Any, Any]) -> Iterator[tuple[str, list[str]]]:
-    """Each field's short values as text. A list has several; an object gives `outer.inner`."""
-    for key, value in meta.items():
-        inner = value.items() if isinstance(value, Mapping) else [(None, value)]
-        for subkey, item in inner:
-            texts = [
-                str(one).lower() if isinstance(one, bool) else str(one)
-                for one in (item if isinstance(item, list | tuple) else [item])
-                if not isinstance(one, Mapping | list | tuple | None)
-            ]
-            if short := [text for text in texts if 0 < len(text) <= _MAX_VALUE_CHARS]:
-                yield str(key) if subkey is None else f"{key}.{subkey}", list(dict.fromkeys(short))

@@ -1,40 +1,25 @@
 """Drives the report in headless Chromium. With CI set, a missing browser is a failure."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import spacy_argthread
 from spacy_argthread import Link, Relation, Thread
+from spacy_argthread.digest.plain import digest_to_dict
+from spacy_argthread.digest.verdicts import Verdict
+from spacy_argthread.report.page import render_page
 
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+from ..digest.samples import findings_of
+
+pytestmark = pytest.mark.slow
+
 HEADS = "#list-claims .card h3"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no chromium on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
-        yield browser
-        browser.close()
-
-
 @pytest.fixture
-def open_report(browser, tmp_path):
+def open_report(chromium, tmp_path):
     """Any script error, blocked resource, dialog or request but for the file fails the test."""
-    page = browser.new_page(viewport={"width": 1400, "height": 900})
+    page = chromium.new_page(viewport={"width": 1400, "height": 900})
     path = tmp_path / "report.html"
     faults = []
     page.on("pageerror", lambda error: faults.append(error))
@@ -43,7 +28,10 @@ def open_report(browser, tmp_path):
     page.on("request", lambda r: r.url.startswith(path.as_uri()) or faults.append(r.url))
 
     def open_report(threads, address="", *, whole=True):
-        path.write_text(spacy_argthread.render(threads, page=whole), "utf-8")
+        if isinstance(threads, Thread | list):
+            path.write_text(spacy_argthread.render(threads, page=whole), "utf-8")
+        else:
+            path.write_text(render_page(threads, lang="en"), "utf-8")
         page.goto(path.as_uri() + address)
         return page
 
@@ -90,7 +78,7 @@ def test_filters_by_author_and_field(open_report, debate):
     expect(page.locator(HEADS)).to_have_text(["Mill Road should be closed to cars!"])
     page.select_option("#value", label="south (2)")
     expect(page.locator(HEADS)).to_have_count(3)
-    page.get_by_text("ward: east").click()
+    page.get_by_role("button", name="ward: east").click()
     page.click("#tab-thread")
     expect(page.locator(".post header .author")).to_have_text(["bob", "dee"])
 
@@ -145,7 +133,7 @@ def test_the_keyboard_alone_is_enough(open_report, debate):
 
 def test_the_language_can_be_switched(open_report, debate):
     page = open_report(debate)
-    page.click("#language")
+    page.select_option("#language", "ja")
     expect(page.locator("#tab-digest")).to_have_text("ダイジェスト")
     expect(page.locator("#provenance")).to_contain_text("文の役割 61")
 
@@ -168,42 +156,87 @@ def test_hostile_text_stays_text(open_report, hostile):
     assert page.evaluate("window.hacked") is None
 
 
+COUNTS = """(confidence) => {
+  state.confidence = confidence;
+  const row = (v) => [v.lines[0].post.n + 1, v.nPeople, v.posts.size];
+  const names = ["reasons", "reservations", "for", "against", "other_replies"];
+  const sides = (c) => names.map((side) => sideOf(c, side).points.map(row));
+  const { claimOf, ...found } = count(postFilter());
+  const details = (c) => [Object.values(c.answers), countCopies(c.voices), sides(c)];
+  const theme = (t) => [t.theme.id, t.nPeople, t.posts.length, t.sides,
+    t.typical.map((line) => line.post.n + 1)];
+  const shown = {
+    details: found.claims.map(details),
+    themes: countThemes(themes, comments, claimOf).map(theme),
+    proposal: countCrowd(comments).sides,
+  };
+  for (const name in found) shown[name] = found[name].map((item) => row(item.voices));
+  return shown;
+}"""
+
+
 @pytest.mark.parametrize("confidence", [0, 0.2, 0.4])
-def test_the_page_counts_as_the_digest_command_does(open_report, crowd, digest_of, confidence):
-    digest = digest_of(*crowd, min_confidence=confidence)
-    shown = open_report(crowd).evaluate(
-        """(confidence) => {
-          state.confidence = confidence;
-          const row = (v) => [v.lines[0].post.n + 1, v.nPeople, v.posts.size];
-          const sides = (c) => data.sides.map((side) => sideOf(c, side).points.map(row));
-          const found = count(postFilter());
-          const details = (c) => [c.pro, c.con, countCopies(c.voices), sides(c)];
-          const shown = { details: found.claims.map(details) };
-          for (const name in found) shown[name] = found[name].map((item) => row(item.voices));
-          return shown;
-        }""",
-        confidence,
-    )
+def test_the_page_counts_as_the_digest_command_does(open_report, crowd, confidence):
+    findings = findings_of(*crowd)
+    findings.proposal = "Ban cars."
+    sides = ["for", "against", "neither"]
+    findings.verdicts = {n: Verdict(sides[n % 3], n % 7 / 7) for n in range(0, 210, 2)}
+    digest = digest_to_dict(findings, min_confidence=confidence)
+    shown = open_report(findings).evaluate(COUNTS, confidence)
 
     def rows(items):
         items = [digest["claims"][i - 1] if isinstance(i, int) else i for i in items]
         return [[item["sources"][0]["number"], item["people"], item["posts"]] for item in items]
 
-    sides = ("reasons", "reservations", "for", "against", "other_replies")
+    def details(claim):
+        names = ("reasons", "reservations", "for", "against", "other_replies")
+        answers = [claim[f"people_{side}"] for side in sides]
+        return [answers, claim["copies"], [rows(claim[name]["points"]) for name in names]]
+
+    def theme(own):
+        typical = [line["source"]["number"] for line in own["typical"]]
+        return [own["id"], own["people"], own["posts"], own["verdicts"], typical]
+
     assert all(shown.values())
     assert shown == {
         **{name: rows(digest[name]) for name in ("claims", "contested", "unanswered", "repeated")},
         "few": rows(digest["held_by_few"]),
-        "details": [
-            [
-                c["people_for"],
-                c["people_against"],
-                c["copies"],
-                [rows(c[s]["points"]) for s in sides],
-            ]
-            for c in digest["claims"]
-        ],
+        "details": list(map(details, digest["claims"])),
+        "themes": list(map(theme, digest["themes"])),
+        "proposal": digest["proposal"]["verdicts"],
     }
+
+
+def test_counts_follow_labels_that_change_in_the_page(open_report, debate):
+    page = open_report(debate)
+    answers = page.locator("#list-claims .answers").first
+    expect(answers).to_contain_text("1 same view · 2 opposite view · 0 no clear side")
+    page.evaluate("lines[2].label = null; lines[1].role = 'claim'; gatherClaims(); refresh()")
+    expect(page.locator("#count-claims")).to_have_text("5")
+    page.evaluate("lines[1].target = undefined; gatherClaims(); refresh()")
+    expect(answers).to_contain_text("1 same view · 0 opposite view · 1 no clear side")
+
+
+def test_a_link_with_no_side_is_drawn_as_neither(open_report, post):
+    reply = post("b", ("What would it cost?", "claim", Link("a", 0, None, 0.9)), parent="a")
+    page = open_report(Thread([post("a", ("Build it.", "claim")), reply]), "#post=2&sentence=1")
+    expect(page.locator("#outgoing .kind")).to_have_text("no clear side")
+    expect(page.locator("#map .arrow")).to_have_class("arrow link guessed selected")
+
+
+def test_print_keeps_the_filters_the_cuts_and_the_warning(open_report, crowd):
+    page = open_report(findings_of(*crowd), "#list=claims")
+    page.fill("#confidence", "20")
+    page.fill("#author", "resident")
+    page.evaluate("refresh()")
+    page.emulate_media(media="print")
+    notes = page.locator("#print-notes")
+    expect(notes).to_be_in_viewport()
+    expect(notes).to_contain_text("Author: resident · Minimum confidence: 20%")
+    expect(notes).to_contain_text("a model's guesses")
+    cut = page.locator("#list-claims > .later")
+    expect(cut).to_be_visible()
+    assert "more" in cut.evaluate("(e) => getComputedStyle(e, '::after').content")
 
 
 @pytest.mark.parametrize("shape", ["deep", "wide"])
@@ -213,13 +246,13 @@ def test_a_large_thread_is_drawn_in_part_around_the_selection(open_report, post,
         parent = str(n - 1) if shape == "deep" else "0"
         said = (f"Reply {n}.", "claim", Link(parent, 0, "attack"))
         posts.append(post(str(n), said, parent=parent))
-    page = open_report(Thread(posts), "#post=2501&sentence=1")
+    page = open_report(findings_of(Thread(posts)), "#post=2501&sentence=1")
     expect(page.locator("#posts .selected")).to_be_in_viewport()
     expect(page.locator("#map .node.selected")).to_be_in_viewport()
     expect(page.locator("#map .node.selected p")).to_have_text("Reply 2500.")
     n_nodes = page.locator(".node").count()
     assert page.locator(".post").count() == 30 > n_nodes
-    page.click(".unfold")
+    page.locator(".unfold").first.click()
     page.click("#posts .later")
     assert page.locator(".node").count() > n_nodes
     assert page.locator(".post").count() == 60

@@ -3,26 +3,21 @@ import json
 import re
 import subprocess
 import sys
+from collections import Counter
+from pathlib import Path
 
+import docx
 import pytest
 from markdown_it import MarkdownIt
-from typer.testing import CliRunner
+from openpyxl import load_workbook
 
 from spacy_argthread import Thread
-from spacy_argthread.cli import app
 from spacy_argthread.cli.messages import printable
+from spacy_argthread.digest.themes.codebook import read_codebook
+from spacy_argthread.export.text import visible
+from spacy_argthread.io.sheets import read_rows
+from spacy_argthread.lang import LANGUAGES
 from spacy_argthread.report.words import all_words
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(command, thread, *options):
-        (tmp_path / "in.json").write_text(json.dumps(thread.to_dict()))
-        return CliRunner().invoke(app, [command, "in.json", *options])
-
-    return run
 
 
 def test_report_writes_one_page_without_loading_a_model(tmp_path, debate):
@@ -110,10 +105,14 @@ def test_corrections_apply_and_count_as_given(run, debate, tmp_path):
     [
         (["report", "-o", "out.pdf"], "in .html"),
         (["report", "-o", "absent/out.html"], "no folder absent"),
-        (["digest", "-o", "out.docx"], "cannot tell the format"),
+        (["digest", "-o", "out.odt"], "cannot tell the format"),
         (["digest", "-o", "./in.json"], "also an input"),
-        (["digest", "-o", ".", "--to", "json"], "it is a folder"),
+        (["digest", "-o", ".", "--to", "json"], "holds the input"),
         (["digest", "--min-confidence", "50"], "--min-confidence"),
+        (["digest", "--proposal", " "], "--proposal is empty"),
+        (["digest", "--themes", "absent.csv"], "absent.csv does not exist"),
+        (["digest", "--themes", "a.csv", "--group-by", "ward"], "choose one"),
+        (["digest", "--group-by", "wart"], "no column 'wart'. It can be grouped by 'ward'"),
     ],
 )
 def test_bad_options_are_refused_and_nothing_is_written(run, debate, tmp_path, command, message):
@@ -124,8 +123,62 @@ def test_bad_options_are_refused_and_nothing_is_written(run, debate, tmp_path, c
     assert json.loads((tmp_path / "in.json").read_text()) == debate.to_dict()
 
 
-def test_both_languages_have_every_phrase_with_the_same_blanks():
+def test_every_language_has_every_phrase_with_the_same_blanks():
     def blanks(words):
         return {key: set(re.findall(r"\{\w+\}", str(value))) for key, value in words.items()}
 
-    assert blanks(all_words()["en"]) == blanks(all_words()["ja"])
+    assert set(all_words()) == set(LANGUAGES)
+    for words in all_words().values():
+        assert blanks(words) == blanks(all_words()["en"])
+
+
+@pytest.mark.parametrize("status", ["unmeasured", "mismatch"])
+def test_every_format_warns_of_another_language(run, debate, status):
+    debate.model = debate.model | {"language": {"detected": "it", "status": status}}
+    warning = "Warning: 1 thread is in Italian"
+    assert warning in run("digest", debate).stdout
+    assert warning in run("report", debate, "-o", "-").stdout
+    assert json.loads(run("digest", debate, "--to", "json").stdout)["language_warnings"] == [
+        {"detected": "it", "status": status, "threads": 1}
+    ]
+    run("digest", debate, "-o", "d.docx")
+    assert any(warning in p.text for p in docx.Document("d.docx").paragraphs)
+    run("digest", debate, "-o", "d.xlsx")
+    assert any(warning in note for (note,) in load_workbook("d.xlsx")["Notes"].values)
+
+
+def test_docx_has_the_chart_and_links_each_line_to_its_post(run, consultation):
+    assert run("digest", consultation, "--group-by", "Ward", "-o", "d.docx").exit_code == 0
+    document = docx.Document("d.docx")
+    rows = [[cell.text for cell in row.cells] for row in document.tables[0].rows]
+    assert rows == [["Theme", "People", ""], ["south", "24", "█" * 20], ["north", "16", "█" * 13]]
+    links = {link.fragment for p in document.paragraphs for link in p.hyperlinks}
+    assert links
+    assert links == set(document.element.xpath("//w:bookmarkStart/@w:name"))
+
+
+def test_xlsx_has_the_themes_and_a_row_for_each_comment(run, consultation):
+    assert run("digest", consultation, "-o", "d.xlsx").exit_code == 0
+    book = load_workbook("d.xlsx")
+    themes, comments = (
+        [dict(zip(header, row, strict=True)) for row in rows]
+        for header, *rows in (book["Themes"].values, book["Comments"].values)
+    )
+    assert [(row["post"], row["text"], row["ward"]) for row in comments] == [
+        (post.id, post.text, post.meta["ward"]) for post in consultation.posts
+    ]
+    assert Counter(row["theme"] for row in comments) == {t["name"]: t["posts"] for t in themes}
+
+
+def test_office_files_keep_text_as_text(run, hostile, post):
+    formula = '=HYPERLINK("x") _x000A_ \ud83d'
+    hostile.posts.append(post("z", (formula, "claim"), meta={"kind": "=1+1"}))
+    for name in ("d.docx", "d.xlsx", "d.csv"):
+        assert run("digest", hostile, "--group-by", "kind", "-o", name).exit_code == 0
+    cells = [cell for sheet in load_workbook("d.xlsx") for row in sheet for cell in row]
+    assert "f" not in {cell.data_type for cell in cells}
+    assert ["=1+1", "=1+1"] in [row[:2] for row in read_rows("d.xlsx")]
+    assert any(visible(formula) in row for row in read_rows("d.xlsx"))
+    assert [code.name for code in read_codebook(Path("d.csv"))] == ["=1+1"]
+    assert [row[0] for row in read_rows("d.csv")] == ["id", "'=1+1"]
+    assert hostile.posts[0].text in [p.text for p in docx.Document("d.docx").paragraphs]

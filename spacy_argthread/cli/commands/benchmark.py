@@ -42,6 +42,17 @@ def benchmark(
     posts: Annotated[
         int, typer.Option(min=1, max=4500, metavar="N", help="The small thread's size for --scale.")
     ] = 4000,
+    report: Annotated[
+        bool,
+        typer.Option(
+            "--report",
+            help="Measure instead what themes and the page add to each pipeline's analysis. With "
+            "sm, themes are matched by words.",
+        ),
+    ] = False,
+    comments: Annotated[
+        int, typer.Option(min=10, metavar="N", help="How many comments to make for --report.")
+    ] = 50_000,
     gpu_id: Annotated[
         int, typer.Option(min=-1, metavar="N", help="The GPU to use, or -1 for none.")
     ] = -1,
@@ -54,6 +65,7 @@ def benchmark(
 
     Shows a table on a terminal, and otherwise writes JSON.
     """
+    from ...benchmark.report import measure_report
     from ...benchmark.samples import without_repeats
     from ...benchmark.scale import measure_scale, peak_megabytes
     from ...benchmark.speed import measure_speed
@@ -66,7 +78,11 @@ def benchmark(
     analysers, ratios = [Analyser(name, gpu_id) for name in model or ["sm"]], []
     for analyser in analysers:
         messages.say(f"timing {analyser.name_for(threads[0])} and its baselines")
-        ratios += measure_speed(analyser, threads)
+        if report:
+            by_words = analyser.model.rpartition("_")[2] == "sm"
+            ratios += measure_report(analyser, threads, comments, by_words)
+        else:
+            ratios += measure_speed(analyser, threads)
     if scale:
         messages.say("measuring on larger inputs")
         ratios += measure_scale(analysers[0], threads, posts)

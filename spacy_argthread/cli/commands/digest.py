@@ -1,7 +1,8 @@
-"""`argthread digest`: what is claimed, contested and unanswered, as Markdown or JSON."""
+"""`argthread digest`: what was heard, as Markdown, JSON, DOCX or XLSX."""
 
 from __future__ import annotations
 
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -9,17 +10,21 @@ from typing import Annotated
 import typer
 
 from ...errors import ArgthreadError
-from ...report.destination import check_destination, is_stdout, write_text
-from ...report.words import Language
+from ...report.destination import check_destination, is_stdout, write_bytes, write_text
+from ...report.words import PageLanguage
 from ..analysis import Analysis
 from ..edits import Edits
 from ..inputs import Inputs
 from ..messages import printable
+from ..questions import Questions
 
 
 class Format(StrEnum):
     MARKDOWN = "markdown"
     JSON = "json"
+    DOCX = "docx"
+    XLSX = "xlsx"
+    THEMES = "themes"
 
 
 _BY_SUFFIX = {
@@ -27,6 +32,9 @@ _BY_SUFFIX = {
     ".markdown": Format.MARKDOWN,
     ".txt": Format.MARKDOWN,
     ".json": Format.JSON,
+    ".docx": Format.DOCX,
+    ".xlsx": Format.XLSX,
+    ".csv": Format.THEMES,
 }
 
 
@@ -34,13 +42,15 @@ def digest(
     inputs: Inputs,
     analysis: Analysis,
     edits: Edits,
+    questions: Questions,
     output: Annotated[
         Path | None,
         typer.Option(
             "--output",
             "-o",
             metavar="FILE",
-            help="Write here instead of stdout. The extension, .md or .json, picks the format.",
+            help="Write here instead of stdout. The extension picks the format: .md, .json, .docx, "
+            ".xlsx, or .csv for the themes alone, as a sheet for --themes.",
             rich_help_panel="Output",
         ),
     ] = None,
@@ -67,37 +77,48 @@ def digest(
         typer.Option(
             min=1,
             metavar="N",
-            help="The length of each list in Markdown. JSON holds everything.",
+            help="The length of each list in Markdown and DOCX. JSON holds everything.",
             rich_help_panel="Output",
         ),
     ] = 10,
     lang: Annotated[
-        Language | None,
+        PageLanguage | None,
         typer.Option(
-            help="The language of the Markdown's headings; by default, that of the posts.",
+            help="The language of the headings; by default, that of the posts.",
             rich_help_panel="Output",
         ),
     ] = None,
 ) -> None:
-    """List what is claimed and why, what is contested and what went unanswered."""
-    from ...digest.claims import gather_claims
-    from ...digest.corpus import Corpus
+    """List the themes and who holds them, what is claimed, contested and unanswered."""
     from ...digest.plain import digest_to_dict
-    from ...report.markdown import digest_to_markdown
+    from ...report.markdown import to_markdown
+    from ...report.outline import outline
     from ...report.safe_json import safe_json
     from ...report.words import choose_language
 
-    check_destination(output, [*(inputs.paths or ()), edits.corrections])
+    check_destination(output)
     format = to or _format_of(output)
-    claims = gather_claims(Corpus.of(edits.apply(analysis.run(inputs, keep_analysed=True))))
+    if format in (Format.DOCX, Format.XLSX) and is_stdout(output) and sys.stdout.isatty():
+        raise ArgthreadError(f"{format} cannot be shown in a terminal: add --output FILE.{format}")
+    findings = questions.answer(inputs, analysis, edits)
+    digest = digest_to_dict(findings, min_confidence=min_confidence)
+    corpus = findings.corpus
     if format is Format.JSON:
-        text = safe_json(digest_to_dict(claims, min_confidence=min_confidence), indent=2) + "\n"
+        write_text(safe_json(digest, indent=2) + "\n", output)
+    elif format is Format.MARKDOWN:
+        blocks = outline(corpus, digest, choose_language(corpus, lang), top)
+        write_text(printable(to_markdown(blocks)), output)
+    elif format is Format.DOCX:
+        from ...report.word_document import to_docx
+
+        write_bytes(to_docx(outline(corpus, digest, choose_language(corpus, lang), top)), output)
     else:
-        language = choose_language(claims.corpus, lang)
-        text = printable(
-            digest_to_markdown(claims, lang=language, top=top, min_confidence=min_confidence)
-        )
-    write_text(text, output)
+        from ...report.sheets import themes_to_csv, to_xlsx
+
+        if format is Format.THEMES:
+            write_text(themes_to_csv(findings, digest), output)
+        else:
+            write_bytes(to_xlsx(findings, digest, choose_language(corpus, lang)), output)
     inputs.finish()
 
 
@@ -106,7 +127,7 @@ def _format_of(output: Path | None) -> Format:
         return Format.MARKDOWN
     if output.suffix.lower() not in _BY_SUFFIX:
         raise ArgthreadError(
-            f"cannot tell the format of {output} from its name. End it in .md or .json, or add "
-            "--to markdown or --to json"
+            f"cannot tell the format of {output} from its name. End it in .md, .json, .docx, .xlsx "
+            "or .csv, or add --to FORMAT"
         )
     return _BY_SUFFIX[output.suffix.lower()]

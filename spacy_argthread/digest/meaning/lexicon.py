@@ -1,24 +1,29 @@
 """Cuts English and Japanese text into words, and says what part each plays in a stance.
 
-en.json and ja.json list the words, separated by spaces, with `_` inside a phrase:
+Each language's lexicon.json lists the words, separated by spaces, with `_` inside a phrase:
 
 - `filler` carries no content, and `wish` only says that the author wants the rest.
 - `not` and `against` turn a stance round.
 - `pivot` stands between two things whose order matters, and `clause` starts a new clause.
 - `scales` holds pairs of opposite poles, and `synonyms` sets of words that count as one.
 - `vague` words have content, but are too general to name a topic.
+- `joint` words may stand inside the name of a theme.
+
+The other languages list only the last two kinds.
 """
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 import Stemmer
+
+from ... import lang as languages
 
 KANJI = "\u3400-\u9fff\uf900-\ufaff々"
 KANA = "\u3041-\u3096\u30a1-\u30faー"
@@ -63,6 +68,12 @@ def words(text: str) -> list[Word]:
             end = i + 1 + token.count(" ")
         found += _read_token(token)
     return found
+
+
+def listed_words(codes: Iterable[str], *kinds: str) -> frozenset[str]:
+    """The words of these kinds, in those of the languages that list any."""
+    lines = (line for code in codes for kind in kinds for line in _lists(code).get(kind, ()))
+    return frozenset(word for line in lines for word in line.split())
 
 
 @cache
@@ -121,7 +132,8 @@ def _japanese(run: str) -> Iterator[Word]:
 
 @cache
 def _lists(lang: str) -> dict[str, Any]:
-    return json.loads(files(__package__).joinpath(f"{lang}.json").read_text("utf-8"))
+    path = files(languages).joinpath(lang, "lexicon.json")
+    return json.loads(path.read_text("utf-8")) if path.is_file() else {}
 
 
 @cache

@@ -6,18 +6,25 @@ const MAX_SUGGESTIONS = 50;
 function drawFrame() {
   const title = data.title ?? (threads.length === 1 ? threads[0].title : t("report"));
   const totals = ["threads", "posts", "people"].map((key) => t(`n_${key}`, data.totals[key]));
-  const otherLang = state.lang === "en" ? "ja" : "en";
   document.title = title;
   document.documentElement.lang = state.lang;
   fill(byId("masthead"),
     h("div.heading", null, h("h1", { dir: "auto", title }, title), h("p", null, totals.join(" · "))),
     h("div.tabs", { role: "tablist" }, VIEWS.map(viewTab)),
     h("div.extras", null,
-      h("button.plain", { id: "language", lang: otherLang, onclick: () => setLanguage(otherLang) },
-        data.words[otherLang].language),
+      h("select", { id: "language", "aria-label": t("choose_language"), onchange: (event) => setLanguage(event.target.value) },
+        Object.entries(data.words).map(([lang, words]) => (
+          h("option", { value: lang, lang, selected: lang === state.lang ? "" : null }, words.language)))),
       h("button.plain", { onclick: showHelp }, t("help"))));
-  fill(byId("provenance"), h("p", null, data.provenance[state.lang].join(" ")));
+  fill(byId("warnings"), data.notes[state.lang].warnings.map((warning) => h("p", null, warning)));
+  fill(byId("provenance"), h("p", null, trustNote()));
   drawControls();
+}
+
+function trustNote() {
+  const { anonymous_posts: anonymous, rejected } = data.totals;
+  const counted = [anonymous > 0 && t("anonymous_note", anonymous), rejected > 0 && t("rejected_note", rejected)];
+  return [...data.notes[state.lang].provenance, ...counted.filter(Boolean)].join(" ");
 }
 
 function viewTab(view) {
@@ -78,12 +85,11 @@ function fieldControl() {
       refresh();
     },
   });
-  const names = [...new Set(data.fields.map(([name]) => name))];
   const fields = h("select", {
     id: "field", "aria-label": t("choose_field"),
     onchange() {
       const counts = new Map();
-      const name = fields.value ? names[fields.value] : null;
+      const name = fields.value ? fieldNames[fields.value] : null;
       for (const post of posts) {
         for (const n of post.fields) if (data.fields[n][0] === name) counts.set(n, (counts.get(n) ?? 0) + 1);
       }
@@ -93,7 +99,7 @@ function fieldControl() {
         sorted.map((n) => option(n, `${data.fields[n][1]} (${number(counts.get(n))})`)));
       values.hidden = name === null;
     },
-  }, option("", t("choose_field")), names.map((name, i) => option(i, name)));
+  }, option("", t("choose_field")), fieldNames.map((name, i) => option(i, name)));
   return [fields, values];
 }
 
@@ -115,32 +121,41 @@ function drawChips() {
     title: t("remove_filter"),
     onclick() { state.fields.delete(n); refresh(); byId("field").focus(); },
   }, h("bdi", null, data.fields[n].join(": ")), "×");
-  fill(byId("chips"), [...state.fields].map(chip), isFiltered() && h("button.plain", {
+  const theme = state.theme && h("a.chip", { href: digestHref({ theme: null }), title: t("remove_filter") },
+    themeName(state.theme), "×");
+  fill(byId("chips"), theme, [...state.fields].map(chip), isFiltered() && h("button.plain", {
     id: "clear",
-    onclick() { clearFilters(); drawControls(); refresh(); byId("search").focus(); },
+    onclick() {
+      clearFilters();
+      drawControls();
+      refresh();
+      if (state.view === "digest") go(digestHref(), { replace: true });
+      byId("search").focus();
+    },
   }, t("clear_filters")));
+  // On paper there are no controls, and the foot of the page may be many sheets away.
+  fill(byId("print-notes"),
+    isFiltered() && h("p.filters", null, t("filtered", { filters: activeFilters().join(" · ") })),
+    h("p", null, trustNote()));
 }
 
 function legend() {
-  const arrow = (kind, score = null) => h("svg", { width: 30, height: 14, "aria-hidden": true },
-    arrowShape("M30 7H9", 1, 7, `${kind}.${origin(score)}`));
+  const arrow = (kind) => h("svg", { width: 30, height: 14, "aria-hidden": true },
+    arrowShape("M30 7H9", 1, 7, kind));
   return h("ul.legend", null,
     ["claim", "premise"].map((role) => h("li", null, h(`span.line.${role}`, null, t(`role_${role}`)))),
-    ["support", "attack"].map((kind) => h("li", null, arrow(kind), t(`link_${kind}`))),
-    h("li", null, arrow("link", 0), t("guessed")),
-    h("li", null, arrow("link"), t("given")));
+    ["support", "attack", "link"].map((kind) => h("li", null, arrow(kind), t(`link_${kind}`))),
+    h("li", null, h("span.tag.guessed", null, t("guessed")), h("span.tag.given", null, t("given"))));
 }
 
 function showHelp() {
   const keys = [["/", "search"], ["1 2", "views"], ["j k", "move"], ["Enter", "open"], ["f", "follow"],
     ["Esc", "leave"], ["?", "help"]];
-  const anonymous = data.totals.anonymous_posts;
   fill(byId("help"),
     h("form", { method: "dialog" }, h("h2", null, t("help")), h("button.plain", null, t("close"))),
     legend(),
     ["help_roles", "help_guessed", "help_groups", "help_counts"].map((key) => h("p", null, t(key))),
-    anonymous > 0 && h("p", null, t("anonymous_note", anonymous)),
-    h("p", null, data.provenance[state.lang].join(" ")),
+    h("p", null, trustNote()),
     h("h3", null, t("keys")),
     h("dl", null, keys.map(([names, key]) => [
       h("dt", null, names.split(" ").map((name) => h("kbd", null, name))),

@@ -10,6 +10,7 @@ for (const row of data.posts) {
   const post = {
     n: posts.length, id, thread: threads[thread], parent: posts[parent], depth, author, person,
     time, text, fields, skipped, inferred, url, votes, lines: [], copies: null, searchText: null,
+    themes: [], verdict: null,
   };
   posts.push(post);
   post.thread.posts.push(post);
@@ -20,28 +21,34 @@ const lines = data.lines.map((row, n) => {
   const line = {
     n, post: posts[row[0]], start: row[1], end: row[2], role: row[3], label: row[5] ?? null,
     score: row[6] ?? null, linkScore: row[7] ?? null, corrected: row[8], relation: row[9],
-    target: undefined, sources: [], standIn: false,
+    target: undefined, sources: [], standIn: false, fold: n, placeInFold: 0,
   };
   line.post.lines.push(line);
   return line;
 });
-for (const line of lines) {
-  line.target = lines[data.lines[line.n][4]];
-  line.target?.sources.push(line);
-}
+for (const line of lines) line.target = lines[data.lines[line.n][4]];
 for (const n of data.standIns) lines[n].standIn = true;
+for (const same of data.folds) same.forEach((n, place) => Object.assign(lines[n], { fold: same[0], placeInFold: place }));
 
-const groups = data.groups.map(([members, opposites, bearings], n) => ({
-  n,
-  lines: members.map((i) => lines[i]),
-  opposites,
-  bearings: bearings.map((row) => ({
-    line: lines[row[0]], claim: lines[row[1]], side: data.sides[row[2]], confidence: row[3],
-    unanswered: row[4], fold: row[5],
-  })),
-}));
+const isOwn = (line) => line.role !== "quote" && line.role !== "code";
+const comments = posts.filter((post) => !post.skipped && post.lines.some(isOwn));
+const fieldNames = [...new Set(data.fields.map(([name]) => name))];
 
-const topics = data.topics.map(([name, members]) => ({ name, groups: new Set(members) }));
+function readTheme([id, name, description, generated, ranked, parts], parent) {
+  const theme = { id, name, description, generated, parent, lines: ranked.map((n) => lines[n]) };
+  if (parent) for (const { post } of theme.lines) post.subtheme = theme;
+  return Object.assign(theme, { subthemes: parts.map((part) => readTheme(part, theme)) });
+}
+const themes = data.themes.map((row) => readTheme(row));
+const noTheme = { lines: [], subthemes: [] };
+const everyTheme = [...themes, ...themes.flatMap((theme) => theme.subthemes), noTheme];
+for (const post of posts) post.themes = data.assigned[post.n].map((n) => themes[n]);
+for (const [n, side, score] of data.verdicts) posts[n].verdict = { side, score };
+
+function isInTheme(post, theme) {
+  if (theme === noTheme) return !post.themes.length;
+  return theme.parent ? post.subtheme === theme && post.themes.includes(theme.parent) : post.themes.includes(theme);
+}
 
 const copySets = data.copies.map((members) => members.map((i) => posts[i]));
 for (const set of copySets) for (const post of set) post.copies = set;

@@ -44,7 +44,9 @@ function marked(text) {
   return text.split(state.pattern).map((piece, i) => (i % 2 ? h("mark", null, piece) : piece));
 }
 
-const authorOf = (post) => h("bdi.author", null, post.author ?? t("anonymous"));
+/** A bare number beside a quotation would pass for a count. */
+const authorOf = ({ author }) => h("bdi.author", null,
+  /^\d+$/.test(author) ? t("post_id", { id: author }) : author ?? t("anonymous"));
 
 const postHref = (post) => `#post=${post.n + 1}`;
 const lineHref = (line) => `${postHref(line.post)}&sentence=${line.n - line.post.lines[0].n + 1}`;
@@ -74,6 +76,8 @@ function paged(items, draw, { first = 20, step = first, from = 0, tag = "div" } 
     later.hidden = end === items.length;
     earlier.textContent = t("show_earlier", start);
     later.textContent = t("show_more", items.length - end);
+    earlier.dataset.cut = t("n_left_out", start);
+    later.dataset.cut = t("n_left_out", items.length - end);
   }
   label();
   return [start > 0 && earlier, list, end < items.length && later];

@@ -11,7 +11,7 @@ function drawInspector() {
   const { post } = line;
   const incoming = linksTo(line);
   const nHidden = line.sources.length - incoming.length + (Boolean(line.target) && !hasLink(line));
-  const isLabelled = line.role !== "quote" && line.role !== "code";
+  const isLabelled = isOwn(line);
   fill(panel,
     h("section", null,
       h("h3", null, t(`role_${line.role}`), isLabelled && originTag(line, line.score), authorOf(post)),

@@ -2,11 +2,12 @@
 
 const TYPING_PAUSE_MS = 120;
 const drawn = { digest: false, thread: false };
-let digestScroll = 0;
+// For each address of the digest, where the reader was on leaving it
+const places = new Map();
 let pendingRefresh;
 
 function viewHref(view) {
-  if (view === "digest") return `#list=${state.list ?? ""}`;
+  if (view === "digest") return digestHref();
   if (state.line) return lineHref(state.line);
   return state.post ? postHref(state.post) : `#thread=${(state.thread?.n ?? 0) + 1}`;
 }
@@ -17,20 +18,42 @@ function go(address, { replace = false } = {}) {
   route(address);
 }
 
+function rememberPlace() {
+  const links = [...byId("digest").querySelectorAll("a")];
+  const link = document.activeElement.closest("#digest a");
+  const twins = links.filter((other) => other.href === link?.href);
+  places.set(digestHref(), { top: byId("lists").scrollTop, y: window.scrollY, href: link?.href, nth: twins.indexOf(link) });
+}
+
+function returnToPlace() {
+  const place = places.get(digestHref());
+  if (!place || state.view !== "digest") return;
+  [...byId("digest").querySelectorAll("a")].filter((link) => link.href === place.href)[place.nth]?.focus({ preventScroll: true });
+  byId("lists").scrollTop = place.top;
+  window.scrollTo(0, place.y);
+}
+
 function route(address) {
   const wanted = new URLSearchParams(address.slice(1));
   const post = posts[wanted.get("post") - 1] ?? null;
-  if (state.view === "digest") digestScroll = byId("lists")?.scrollTop ?? 0;
+  const wasInThread = state.view === "thread";
+  if (!wasInThread && drawn.digest) rememberPlace();
   if (post || wanted.has("thread")) {
     const thread = post?.thread ?? threads[wanted.get("thread") - 1] ?? threads[0];
     if (thread !== state.thread) drawn.thread = false;
     Object.assign(state, { view: "thread", thread, post, line: post?.lines[wanted.get("sentence") - 1] ?? null });
   } else {
     const list = Object.hasOwn(LISTS, wanted.get("list")) ? wanted.get("list") : null;
-    if (list !== state.list) drawn.digest = false;
-    Object.assign(state, { view: "digest", list });
+    const theme = everyTheme[wanted.get("theme") - 1] ?? null;
+    if (list !== state.list || theme !== state.theme) drawn.digest = false;
+    if (theme !== state.theme) Object.assign(state, { post: null, line: null });
+    drawn.thread &&= theme === state.theme;
+    Object.assign(state, { view: "digest", list, theme });
+    drawChips();
   }
+  const isAsLeft = wasInThread && drawn.digest;
   show();
+  if (isAsLeft) returnToPlace();
 }
 
 function show() {
@@ -40,9 +63,7 @@ function show() {
   }
   if (state.view === "thread") {
     if (drawn.thread && state.thread) showSelection(); else drawThread();
-  } else if (drawn.digest) {
-    byId("lists").scrollTop = digestScroll;
-  } else {
+  } else if (!drawn.digest) {
     drawDigest();
   }
   drawn[state.view] = true;
@@ -53,6 +74,7 @@ function refresh() {
   clearTimeout(pendingRefresh);
   if (state.post && !(postFilter()(state.post) && postMatches(state.post))) state.post = state.line = null;
   drawn.digest = drawn.thread = false;
+  places.clear();
   drawChips();
   show();
 }
@@ -109,12 +131,18 @@ document.addEventListener("click", (event) => {
   const wantsNewTab = (event.ctrlKey || event.metaKey || event.shiftKey) && !data.embedded;
   if (!address?.startsWith("#") || wantsNewTab) return;
   event.preventDefault();
+  event.target.closest("a").focus({ preventScroll: true });
   go(address);
   if (state.view === "thread") focusSelection();
   else document.querySelector("nav [aria-current]").focus();
 });
 
-window.addEventListener("popstate", () => route(location.hash));
+history.scrollRestoration = "manual";
+window.addEventListener("popstate", () => {
+  route(location.hash);
+  returnToPlace();
+});
 document.body.classList.toggle("embedded", data.embedded);
+gatherClaims();
 drawFrame();
 route(data.embedded ? "#thread=1" : location.hash);

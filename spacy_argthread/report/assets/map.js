@@ -4,31 +4,63 @@
 const NODE = { width: 216, height: 96, gapX: 48, gapY: 10 };
 const LINK_KINDS = ["support", "link", "attack"];
 const MAP = { treesAtOnce: 20, branchesOfAKind: 4, moreBranches: 20, depth: 8, nodes: 20 };
+const ZOOM = { least: 0.2, most: 1.6, step: 1.25 };
+let mappedPost;
 
+/** A large thread is shown by its outline, and by the trees of the selected post alone. */
 function drawMap(shownPosts) {
   const wanted = new Set(shownPosts);
-  const trees = [];
-  for (const post of state.thread.posts) {
-    for (const line of post.lines) {
-      if (!isStop(line) || hasLink(line)) continue;
-      const members = [line];
-      for (const member of members) for (const source of linksTo(member)) members.push(source);
-      if (members.some((member) => wanted.has(member.post))) trees.push({ root: line, members });
+  const isOutlined = hasOutline();
+  const roots = new Set();
+  for (const post of isOutlined ? [state.post].filter(Boolean) : state.thread.posts) {
+    for (let line of post.lines.filter(isStop)) {
+      while (hasLink(line)) line = line.target;
+      roots.add(line);
     }
+  }
+  const trees = [];
+  for (const root of roots) {
+    const members = [root];
+    for (const member of members) for (const source of linksTo(member)) members.push(source);
+    if (members.some((member) => wanted.has(member.post))) trees.push({ root, members });
   }
   trees.sort((a, b) => (b.members.length > 1) - (a.members.length > 1));
   const position = trees.findIndex((tree) => tree.members.includes(state.line));
   const from = position < MAP.treesAtOnce ? 0 : position;
-  fill(byId("map"), trees.length
-    ? paged(trees, (tree) => treeElement(tree, wanted), { first: MAP.treesAtOnce, from })
-    : h("p.empty", null, t("no_map")));
+  mappedPost = state.post;
+  fill(byId("map"),
+    isOutlined && outlineElement(wanted),
+    (state.post || !isOutlined) && (trees.length ? [
+      h("div", { id: "trees" }, h("div", { id: "zoomed", style: { zoom: state.zoom } },
+        paged(trees, (tree) => treeElement(tree, wanted), { first: MAP.treesAtOnce, from }))),
+      zoomControl(),
+    ] : h("p.empty", null, t("no_map"))));
+}
+
+function zoomControl() {
+  function zoomTo(zoom) {
+    state.zoom = Math.min(ZOOM.most, Math.max(ZOOM.least, zoom));
+    byId("zoomed").style.setProperty("zoom", state.zoom);
+  }
+  function fit() {
+    const pane = byId("trees");
+    const overflows = () => pane.scrollHeight > pane.clientHeight || pane.scrollWidth > pane.clientWidth;
+    for (zoomTo(1); overflows() && state.zoom > ZOOM.least;) zoomTo(state.zoom * 0.9);
+  }
+  return h("div.zoom.layouts", null,
+    h("button", { id: "zoom-out", "aria-label": t("zoom_out"), onclick: () => zoomTo(state.zoom / ZOOM.step) }, "−"),
+    h("button", { id: "zoom-fit", onclick: fit }, t("zoom_fit")),
+    h("button", { id: "zoom-in", "aria-label": t("zoom_in"), onclick: () => zoomTo(state.zoom * ZOOM.step) }, "+"));
 }
 
 function treeElement({ root, members }, wanted) {
   const element = h("div.tree");
   const opened = new Map();
-  const path = members.includes(state.line) ? [state.line] : [];
-  while (path.length > 0 && path.length < MAP.depth && hasLink(path.at(-1))) path.push(path.at(-1).target);
+  const focus = members.includes(state.line) ? state.line : members.find((line) => line.post === state.post);
+  const path = focus ? [focus] : [];
+  // Of a large thread, one step up is context enough.
+  const reach = hasOutline() ? 2 : MAP.depth;
+  while (path.length > 0 && path.length < reach && hasLink(path.at(-1))) path.push(path.at(-1).target);
   const top = path.at(-1) ?? root;
 
   function draw() {
@@ -58,12 +90,13 @@ function layOut(top, path, opened, wanted) {
   const queue = [root];
   for (const node of queue) {
     const sources = linksTo(node.line);
-    const hasRoom = node.column < MAP.depth && queue.length < MAP.nodes;
-    const room = (hasRoom || path.has(node.line) ? MAP.branchesOfAKind : 0) + (opened.get(node.line) ?? 0);
+    const isAside = hasOutline() && node.line.post !== state.post;
+    const hasRoom = !isAside && node.column < MAP.depth && queue.length < MAP.nodes;
+    const room = (hasRoom ? MAP.branchesOfAKind : 0) + (opened.get(node.line) ?? 0);
     const mostDiscussed = (kind) => sources
       .filter((line) => linkKind(line) === kind)
       .sort((a, b) => rank(b) - rank(a) || b.sources.length - a.sources.length)
-      .slice(0, room)
+      .filter((line, place) => place < room || path.has(line) || (isAside && line.post === state.post))
       .sort((a, b) => a.n - b.n);
     node.children = LINK_KINDS.flatMap(mostDiscussed).map((line) => ({ line, parent: node, column: node.column + 1 }));
     node.hidden = sources.length - node.children.length;

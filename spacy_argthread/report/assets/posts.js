@@ -23,6 +23,8 @@ function postElement(post) {
       post.votes && h("span", null, t("votes", { agrees: post.votes[0], disagrees: post.votes[1] })),
       post.skipped && tag(t(`post_${post.skipped}`)),
       post.copies && tag(t("one_of_copies", post.copies.length)),
+      post.verdict && h(`span.tag.guessed.${sideOn(post)}`, null, t(`guess_${sideOn(post)}`)),
+      post.themes.map((theme) => h("a.tag.theme", { href: digestHref({ list: null, theme }), title: t("theme") }, themeName(theme))),
       post.url && h("a", { href: post.url, target: "_blank", rel: "noopener noreferrer" }, t("original")),
       h("a.permalink", { href: postHref(post), title: t("post_id", { id: post.id }) }, `#${post.id}`)),
     h(`div.text.${post.skipped ? "skipped" : ""}`, { dir: "auto" }, postText(post)));
@@ -39,8 +41,7 @@ function postText(post) {
 }
 
 function lineElement(line) {
-  const isSet = line.role === "quote" || line.role === "code";
-  const look = isArgument(line) ? `${line.role}.${origin(line.score)}` : isSet ? `in-${line.role}` : "";
+  const look = isArgument(line) ? `${line.role}.${origin(line.score)}` : isOwn(line) ? "" : `in-${line.role}`;
   const answers = hasLink(line) && line.target.post !== line.post;
   return h(`span.line.${look}`, {
     ...selectable(line),

@@ -4,11 +4,13 @@ const state = {
   lang: data.lang,
   view: "digest",
   list: null,
-  topic: null,
+  theme: null,
+  breakdown: null,
   thread: threads[0],
   post: null,
   line: null,
   layout: window.innerWidth >= 860 ? "both" : "posts",
+  zoom: 1,
   confidence: 0,
   query: "",
   terms: [],
@@ -18,23 +20,39 @@ const state = {
   copiesOnce: false,
 };
 
-const searchForm = (text) => text.normalize("NFKC").toLowerCase();
+// Keyboards and phones differ in the apostrophes and quotation marks that they type.
+const [APOSTROPHE, QUOTE_MARK] = [/['‘’ʼ`´]/g, /["“”„«»＂]/g];
+const searchForm = (text) => text.replace(APOSTROPHE, "'").normalize("NFKC").toLowerCase();
 const authors = new Set(posts.map((post) => post.author).filter(Boolean));
 
 function setQuery(query) {
   state.query = query;
-  const typed = (query.match(/"[^"]+"|[^\s"]+/g) ?? []).map((term) => term.replaceAll('"', ""));
+  const typed = (query.replace(QUOTE_MARK, '"').match(/"[^"]+"|[^\s"]+/g) ?? []).map((term) => term.replaceAll('"', ""));
   state.terms = typed.map(searchForm);
-  const escaped = [...typed, ...state.terms].map((term) => term.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+  const escaped = [...typed, ...state.terms].map((term) => term.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+    .replace(APOSTROPHE, APOSTROPHE.source));
   state.pattern = typed.length ? new RegExp(`(${escaped.join("|")})`, "iu") : null;
 }
 
 function clearFilters() {
   setQuery("");
-  Object.assign(state, { author: "", fields: new Set(), copiesOnce: false, topic: null });
+  Object.assign(state, { author: "", fields: new Set(), copiesOnce: false, theme: null, confidence: 0 });
 }
 
-const isFiltered = () => Boolean(state.terms.length || state.author || state.fields.size || state.copiesOnce);
+/** Each filter that is set, in words. */
+function activeFilters() {
+  const { theme } = state;
+  return [
+    state.terms.length > 0 && `${t("search")}: ${state.query}`,
+    state.author && `${t("author")}: ${state.author}`,
+    theme && `${t("theme")}: ${theme.name ?? t("no_theme")}`,
+    ...[...state.fields].map((n) => data.fields[n].join(": ")),
+    state.copiesOnce && t("copies_once"),
+    state.confidence > 0 && `${t("confidence")}: ${percent(state.confidence)}`,
+  ].filter(Boolean);
+}
+
+const isFiltered = () => activeFilters().length > 0;
 
 const hasTerms = (text) => state.terms.every((term) => text.includes(term));
 const postMatches = (post) => !state.terms.length || hasTerms(post.searchText ??= searchForm(post.text));
@@ -53,6 +71,7 @@ function postFilter() {
     ? [state.author]
     : [...authors].filter((name) => searchForm(name).includes(part)));
   const passes = (post) => (!part || names.has(post.author))
+    && (!state.theme || isInTheme(post, state.theme))
     && choices.every((values) => values.some((n) => post.fields.includes(n)));
   if (!state.copiesOnce) return passes;
   const kept = new Set(copySets.map((set) => set.find(passes)));

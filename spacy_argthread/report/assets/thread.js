@@ -71,13 +71,13 @@ function showSelection() {
   const { post, line } = state;
   if (post && !shownPosts.includes(post)) return drawThread();
   if (post && !byId(`post-${post.n}`)) drawPosts(shownPosts);
-  if (line && isStop(line) && !elementOf(line, "map")) drawMap(shownPosts);
+  if ((line && isStop(line) && !elementOf(line, "map")) || (hasOutline() && post !== mappedPost)) drawMap(shownPosts);
   drawInspector();
   markSelection(byId("thread"));
   const inPosts = line ? elementOf(line, "posts") : post && byId(`post-${post.n}`);
   const inMap = line && elementOf(line, "map");
   if (inPosts) reveal(inPosts, byId("posts"));
-  if (inMap) reveal(inMap, byId("map"));
+  if (inMap) reveal(inMap, byId("trees"));
 }
 
 function markSelection(within) {

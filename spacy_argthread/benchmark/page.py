@@ -1,9 +1,10 @@
 """Measure how long a large report takes to build, to open in Chromium and to answer.
 
-    python benchmarks/report_page.py [--posts 10000] [--threads 1]
+    python -m spacy_argthread.benchmark.page [--posts 10000] [--threads 1]
 
 Needs Playwright and `chromium` on PATH. The posts are generated: eight sentences each on average,
-of words drawn from a Zipf distribution, with random labels, links and scores.
+of words drawn from a Zipf distribution, with random labels, links and scores. Themes are
+matched by words.
 """
 
 from __future__ import annotations
@@ -11,7 +12,6 @@ from __future__ import annotations
 import argparse
 import os
 import random
-import resource
 import shutil
 import statistics
 import tempfile
@@ -19,12 +19,14 @@ import time
 from itertools import accumulate
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
-from spacy_argthread import Link, Post, Sentence, Thread
-from spacy_argthread.digest.claims import gather_claims
-from spacy_argthread.digest.corpus import Corpus
-from spacy_argthread.report.page import render_page
+from ..digest.claims import gather_claims
+from ..digest.corpus import Corpus
+from ..digest.findings import Findings
+from ..digest.themes.finding import find_themes
+from ..lang import DEFAULT
+from ..report.page import render_page
+from ..thread import Link, Post, Sentence, Thread
+from .scale import peak_megabytes
 
 RUNS = 5
 OPEN, OPEN_CPU = "open the page", "open the page, CPU time of its main thread"
@@ -84,6 +86,8 @@ def generate(n_posts: int, n_threads: int) -> list[Thread]:
 
 def drive(path: Path) -> dict[str, list[float]]:
     """Each run has a new browser, so nothing is cached."""
+    from playwright.sync_api import sync_playwright
+
     times: dict[str, list[float]] = {name: [] for name in (OPEN, OPEN_CPU, *ACTIONS)}
     with sync_playwright() as playwright:
         for _ in range(RUNS):
@@ -112,11 +116,12 @@ def main() -> None:
     args = parser.parse_args()
     corpus = Corpus.of(generate(args.posts, args.threads))
     start, cpu = time.perf_counter(), time.process_time()
-    page = render_page(gather_claims(corpus), lang="en").encode()
+    claims = gather_claims(corpus)
+    page = render_page(Findings(claims, find_themes(claims, None)), lang=DEFAULT).encode()
     seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    peak = peak_megabytes()
     print(f"{len(corpus.entries):,} posts, {len(corpus.lines):,} sentences")
-    print(f"build: {seconds:.1f} s ({cpu:.1f} s of CPU), {peak:.0f} MiB at most")
+    print(f"build: {seconds:.1f} s ({cpu:.1f} s of CPU), {peak:.0f} MB at most")
     print(f"file: {len(page) / 1e6:.1f} MB")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "report.html")

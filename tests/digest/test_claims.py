@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from spacy_argthread import Link, Thread, ThreadWarning
@@ -19,6 +21,10 @@ def texts(digest, name):
     return [digest["claims"][number - 1]["text"] for number in digest[name]]
 
 
+def answers(claim):
+    return claim["people_for"], claim["people_against"], claim["people_neither"]
+
+
 def points(side):
     return [point["text"] for point in side["points"]]
 
@@ -30,9 +36,9 @@ def test_a_claim_has_its_reasons_and_replies(digest_of, debate):
     assert points(claim["reasons"]) == ["Children 😀 cross it every day."]
     assert points(claim["for"]) == ["Mill Road should be closed to cars!"]
     assert points(claim["against"]) == ["The shops would lose trade.", "The school has moved."]
-    assert (claim["people_for"], claim["people_against"]) == (2, 2)
+    assert answers(claim) == (1, 2, 0)
     assert texts(digest, "contested") == [claim["text"], "The shops would lose trade."]
-    last_word, objection = digest["unanswered"]
+    objection, last_word = digest["unanswered"]
     assert last_word["text"] == "Walkers spend more."
     assert objection["text"] == "The school has moved."
     assert objection["target"]["text"] == "Children 😀 cross it every day."
@@ -152,10 +158,92 @@ def test_votes_make_flat_comments_contested_or_held_by_few(digest_of, post):
 def test_votes_are_never_credited_to_a_part_of_a_comment(digest_of, post):
     said = [("This is cool!", "claim"), ("Double the fee.", "claim")]
     posts = [post("1", said[0]), post("2", *said, meta={"agrees": 5, "disagrees": 60})]
-    assert [(c["text"], c["people_against"]) for c in digest_of(posts)["claims"]] == [
-        ("This is cool! Double the fee.", 60),
-        ("This is cool!", 0),
+    assert [(c["text"], c["votes"]) for c in digest_of(posts)["claims"]] == [
+        ("This is cool! Double the fee.", {"agrees": 5, "disagrees": 60}),
+        ("This is cool!", None),
     ]
+
+
+def test_votes_are_not_hidden_grouped_or_added_to_guesses(digest_of, post):
+    unsure = {"score": 0.1}
+    posts = [
+        post("1", ("Tax boats.", "claim", None, unsure), meta={"agrees": 9, "disagrees": 1}),
+        post("2", ("Tax boats.", "none", None, unsure), meta={"agrees": 4, "disagrees": 2}),
+    ]
+    claims = digest_of(posts, min_confidence=1)["claims"]
+    assert [(c["votes"]["agrees"], answers(c)) for c in claims] == [(9, (0, 0, 0)), (4, (0, 0, 0))]
+
+
+def test_rejected_statements_are_left_out(digest_of, post):
+    posts = [
+        post("1", ("Buy my pills.", "claim"), author="spam", meta={"moderated": -1, "agrees": 1}),
+        post(
+            "2", ("No thanks.", "claim", Link("1", 0, "attack")), parent="1", meta={"moderated": 0}
+        ),
+    ]
+    digest = digest_of(posts)
+    assert "pills" not in str(digest)
+    assert [digest["totals"][key] for key in ("posts", "people", "rejected")] == [1, 1, 1]
+
+
+def test_each_person_who_answers_counts_once_on_one_side(digest_of, post):
+    def reply(id, author, *labels, parent="a"):
+        said = [(f"Point {id}{i}.", "claim", Link("a", 0, x, 0.9)) for i, x in enumerate(labels)]
+        return post(id, *said, parent=parent, author=author)
+
+    posts = [
+        post("a", ("Build the stadium.", "claim"), author="ann"),
+        reply("b", "twice for", "support"),
+        reply("c", "twice for", "support", None),
+        reply("d", "mostly against", "attack", "attack", "support"),
+        reply("e", "both", "support"),
+        reply("f", "both", "attack"),
+        reply("g", "tied", "support", "attack"),
+        reply("h", "no side", None),
+        reply("i", "answers someone else", "attack", parent="b"),
+        reply("j", "ann", "attack"),
+    ]
+    digest = digest_of(posts)
+    claim = claim_of(digest, "Build the stadium.")
+    assert answers(claim) == (1, 1, 3)
+    assert tuple(claim[side]["people"] for side in ("for", "against", "other_replies")) == (1, 1, 3)
+    assert points(claim["against"]) == ["Point d0.", "Point d1."]
+
+
+def test_unanswered_objections_are_few_and_the_weightiest_come_first(digest_of, post):
+    def thread(n):
+        replies = [
+            post(f"r{i}", (text, "claim", Link("a", 0, "attack")), parent="a")
+            for i, text in enumerate(
+                ["Nonsense.", "It floods there.", "Nobody can park.", "Owls nest in it."]
+            )
+        ]
+        if n == 7:
+            reason = ("The survey says so.", "premise", Link("r3", 0, "support"))
+            replies[3] = post(
+                "r3", ("Bats roost in it.", "claim", Link("a", 0, "attack")), reason, parent="a"
+            )
+        return [post("a", (f"Build on plot {n}.", "claim")), *replies]
+
+    listed = digest_of(*map(thread, range(20)))["unanswered"]
+    assert len(listed) == 10
+    assert listed[0]["text"] == "Bats roost in it."
+    assert "Nonsense." not in [objection["text"] for objection in listed]
+    assert max(Counter(objection["claim"] for objection in listed).values()) == 2
+
+
+@pytest.mark.parametrize("form", ["{}. ", "{} ", "({}) ", "No. {}: ", "{}．", "{}、", "{} - "])
+def test_copies_may_differ_by_a_leading_number(digest_of, post, form):
+    letter = "Stop the quarry, because its lorries would pass our school."
+    posts = [post(str(n), (form.format(n) + letter, "claim")) for n in (1, 2, 30)]
+    digest = digest_of(posts)
+    assert [same["posts"] for same in digest["repeated"]] == [3]
+    assert [claim["people"] for claim in digest["claims"]] == [3]
+
+
+def test_a_leading_amount_still_parts_two_claims(digest_of, post):
+    posts = [post(str(n), (f"{n} dollars is a fair wage.", "claim")) for n in (15, 25)]
+    assert len(digest_of(posts)["claims"]) == 2
 
 
 def test_a_circle_of_links_is_cut_with_a_warning(digest_of, post):

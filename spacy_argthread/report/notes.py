@@ -1,0 +1,74 @@
+"""What every view tells its reader about how far to trust it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..lang import get_language
+from .words import all_words, phrase
+
+Item = dict[str, Any]
+
+
+def provenance(models: list[Item], is_guessed: bool, lang: str) -> list[str]:
+    """Sentences that say where the labels come from, and how accurate they were measured to be."""
+    said: list[tuple[str, str]] = []
+    for model in models:
+        name = " ".join(str(model[key]) for key in ("name", "version") if model.get(key))
+        source = phrase(lang, "model_named", model=name) if name else phrase(lang, "model")
+        said.append((source, _accuracy(model.get("accuracy"), lang)))
+    if not said and is_guessed:
+        said.append((phrase(lang, "model"), phrase(lang, "accuracy_unknown")))
+    sentences = [s for pair in dict.fromkeys(said) for s in pair] or [phrase(lang, "labels_given")]
+    return sentences + list(filter(None, [phrase(lang, "translated")]))
+
+
+def language_warnings(warnings: list[Item], lang: str) -> list[str]:
+    def name(code: str) -> str:
+        return all_words().get(code, {}).get("language") or get_language(code).name
+
+    return [
+        phrase(lang, f"language_{own['status']}", own["threads"], language=name(own["detected"]))
+        for own in warnings
+    ]
+
+
+def theme_note(method: Item, lang: str) -> str:
+    if method["source"] == "column":
+        return phrase(lang, "themes_column", column=method["column"])
+    said = [phrase(lang, f"themes_{method['source']}"), phrase(lang, "themes_overlap")]
+    return " ".join(said if method["encoder"] else [*said, phrase(lang, "themes_by_words")])
+
+
+def digest_notes(digest: Item, is_guessed: bool, lang: str) -> list[str]:
+    """The provenance, and what was left out of the counts."""
+    notes, totals = provenance(digest["models"], is_guessed, lang), digest["totals"]
+    if digest["min_confidence"]:
+        notes.append(phrase(lang, "cut_off", value=f"{digest['min_confidence']:.0%}"))
+    for key, n in (("anonymous", totals["anonymous_posts"]), ("rejected", totals["rejected"])):
+        if n:
+            notes.append(phrase(lang, f"{key}_note", n))
+    return notes
+
+
+def proposal_note(proposal: Item, lang: str) -> str:
+    n = proposal["not_judged"]
+    return " ".join([phrase(lang, "proposal_about"), *[phrase(lang, "not_judged", n)] * (n > 0)])
+
+
+def split_text(key: str, sides: dict[str, int], lang: str) -> str:
+    """The three counts, which are never shown apart."""
+    return phrase(lang, key, None, **{side: f"{n:,}" for side, n in sides.items()})
+
+
+def _accuracy(accuracy: Any, lang: str) -> str:
+    measured = accuracy if isinstance(accuracy, dict) else {}
+    scores = [
+        phrase(lang, f"score_{key}", score=f"{measured[key]:.0f}")
+        for key in ("role_macro", "intra", "inter", "stance_macro", "verdict_macro")
+        if isinstance(measured.get(key), int | float)
+    ]
+    if not scores:
+        return phrase(lang, "accuracy_unknown")
+    key = "accuracy_on" if measured.get("data") else "accuracy"
+    return phrase(lang, key, scores=phrase(lang, "comma").join(scores), data=measured.get("data"))

@@ -1,0 +1,1 @@
+from .samples import consultation, crowd, debate, digest_of, hostile, post, run  # noqa: F401
