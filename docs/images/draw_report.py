@@ -1,20 +1,26 @@
-"""Draw report.png from the demo thread and en_sm. Needs Playwright and `chromium` on PATH."""
+"""Draw report.png from comments.csv, which is invented. Needs Playwright and `chromium` on PATH.
+
+Any arguments, such as `--model sm`, are passed to `argthread report`.
+"""
 
 import shutil
-from importlib.resources import files
+import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-import spacy_argthread
+from spacy_argthread.cli import app
 
+HERE = Path(__file__).parent
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+OPTIONS = ["--proposal", "Close Mill Road to cars.", "--title", "Mill Road: what we heard"]
 
-demo = files("spacy_argthread").joinpath("data", "demo", "en.json")
-docs = spacy_argthread.load("en_sm").pipe(spacy_argthread.read(str(demo)))
-with sync_playwright() as playwright:
+with TemporaryDirectory() as folder, sync_playwright() as playwright:
+    report = Path(folder, "report.html")
+    command = ["report", str(HERE / "comments.csv"), *OPTIONS, "-o", str(report), *sys.argv[1:]]
+    app(command, standalone_mode=False)
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-    page = browser.new_page(viewport={"width": 1400, "height": 820})
-    page.set_content(spacy_argthread.render(docs, page=True))
-    page.click("#tab-thread")
-    page.screenshot(path=Path(__file__).with_name("report.png"))
+    page = browser.new_page(viewport={"width": 1400, "height": 960})
+    page.goto(report.as_uri())
+    page.screenshot(path=HERE / "report.png")
