@@ -75,7 +75,8 @@ def benchmark(
     n_chars = sum(len(post.text) for thread in threads for post in thread.posts)
     if n_chars < 200_000:
         messages.warn(f"with only {n_chars:,} characters of text, the figures are rough")
-    analysers, ratios = [Analyser(name, gpu_id) for name in model or ["sm"]], []
+    analysers = [Analyser(name, gpu_id) for name in model or ["sm"]]
+    ratios: list[Ratio] = []
     for analyser in analysers:
         messages.say(f"timing {analyser.name_for(threads[0])} and its baselines")
         if report:

@@ -85,8 +85,8 @@ def match(space: Space, descriptions: Ints, examples: Sequence[Ints]) -> Ints:
         vectors = space.texts(part, _CODEBOOK_MIX)
         fits = vectors @ targets.T
         likeness = (vectors @ known.T).clip(0) * (part[:, None] != some)
-        least = np.sort(likeness, axis=1)[:, -min(_N_NEIGHBOURS, len(some)), None]
-        likeness *= likeness >= least
+        farthest = np.sort(likeness, axis=1)[:, -min(_N_NEIGHBOURS, len(some)), None]
+        likeness *= likeness >= farthest
         heard = likeness @ known_fits / likeness.sum(axis=1, keepdims=True).clip(1)
         fits += say * heard
         main.append(fits.argmax(axis=1))

@@ -32,7 +32,7 @@ Namer = Callable[[Sequence[Sequence[str]], Vocabulary, str], list[str]]
 def find_themes(claims: Claims, encoder: Encoder | None, name: Namer = name_groups) -> Themes:
     """Themes are numbered from the one with the most comments down."""
     comments = Comments(claims, encoder)
-    found = Themes(encoder=encoder and encoder.name)
+    found = Themes(encoder=encoder.name if encoder else None)
     if len(comments.posts) < MIN_COMMENTS:
         return found
     typical = Typical(comments)
@@ -54,7 +54,7 @@ def find_themes(claims: Claims, encoder: Encoder | None, name: Namer = name_grou
 
 def apply_codebook(claims: Claims, encoder: Encoder | None, codes: Sequence[Code]) -> Themes:
     """Rows with one name are one theme. A comment that is given as an example keeps its theme."""
-    given = Themes(source="codebook", encoder=encoder and encoder.name)
+    given = Themes(source="codebook", encoder=encoder.name if encoder else None)
     places: dict[str, int] = {}
     for code in codes:
         if places.setdefault(plain_form(code.name), len(places)) == len(given.themes):
@@ -79,7 +79,7 @@ def group_by_column(claims: Claims, encoder: Encoder | None, column: str) -> The
     """Each value is a theme, and is its id too. The encoder only chooses the typical sentences."""
     corpus = claims.corpus
     name, values = column_values(corpus, column)
-    given = Themes(source="column", encoder=encoder and encoder.name, column=name)
+    given = Themes(source="column", encoder=encoder.name if encoder else None, column=name)
     members: dict[str, set[int]] = defaultdict(set)
     for post in corpus.comments():
         for value in values[post]:
