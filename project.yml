@@ -37,12 +37,14 @@ vars:
 directories: ["assets", "metrics", "training"]
 
 # Those marked extra are for all but "train" and "crossvalidate": spacy project assets --extra
+# The archives are checked when they are read, by the files in them: see corpus/checksums.json.
 assets:
   - dest: "assets/cmv-modes.tar"
     url: "${vars.corpora}/cmv-modes.tar.xz"
     description: "Labelled Reddit threads (Hidey et al. 2017, Chakrabarty et al. 2019)"
   - dest: "assets/cdcp/CDCP_joint_train.json"
     url: "https://raw.githubusercontent.com/mohammadoumar/AMwithLLMs/395d7634/cdcp/datasets/CDCP_joint_train.json"
+    checksum: "ef252ce2bdd523b841d26f4b2d74f138"
     description: "Public comments with support links (Park and Cardie 2018)"
     extra: true
   - dest: "assets/cmv-chains.tar"

@@ -13,6 +13,7 @@ from .commands.convert import convert
 from .commands.demo import demo
 from .commands.digest import digest
 from .commands.evaluate import evaluate
+from .commands.finetune import finetune
 from .commands.pretrain import pretrain
 from .commands.report import report
 from .groups import expand_groups
@@ -27,7 +28,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for _command in (demo, analyze, report, digest, convert, evaluate, benchmark, pretrain):
+for _command in (demo, analyze, report, digest, convert, evaluate, finetune, benchmark, pretrain):
     app.command()(guarded(expand_groups(_command)))
 
 

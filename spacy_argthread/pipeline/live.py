@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from spacy.language import Language
 from ..doc import record
 from ..errors import ThreadError, brief
 from ..ml.candidates import EarlierPosts
-from ..thread import Post, as_thread
+from ..thread import Post, Sentence, Thread, as_thread
 from .encoder import ThreadEncoder
 from .inter import InterPostLinker
 
@@ -21,20 +22,37 @@ def analyze_post(nlp: Language, thread: Any, post_id: str | int | None = None) -
     `thread` is in any form that `nlp` takes. Only the ancestors that can sway the result are read.
     """
     thread = as_thread(thread)
-    by_id = {post.id: post for post in thread.posts}
     key = str(post_id) if post_id is not None else thread.posts[-1].id if thread.posts else ""
-    if key not in by_id:
+    if not any(post.id == key for post in thread.posts):
         raise ThreadError(f"has no post {brief(key)}", thread.source, thread.id)
-    if (reach := _reach(nlp)) is not None:
+    stored = record.require(nlp(excerpt(nlp, thread, [key])))
+    return stored.thread.posts[stored.positions[key]]
+
+
+def excerpt(nlp: Language, thread: Thread, ids: Iterable[str]) -> Thread:
+    """Those posts, and whichever others can sway what `nlp` says of them."""
+    if (reach := _reach(nlp)) is None:
+        return thread
+    by_id = {post.id: post for post in thread.posts}
+    parents: dict[str, str | None] = {}
+    for key in ids:
         chain = [by_id[key]]
         while (parent := chain[-1].parent) is not None:
             chain.append(by_id[parent])
+        parents.update((post.id, post.parent) for post in (*chain[: reach + 1], chain[-1]))
         if len(chain) > reach + 2:
             # The farthest post in reach hangs from one that is not, so its depth is still past 1.
-            chain[reach + 1 : -1] = [replace(chain[reach + 1], parent=chain[-1].id)]
-        thread = replace(thread, posts=[_unlinked(post) for post in reversed(chain)])
-    stored = record.require(nlp(thread))
-    return stored.thread.posts[stored.positions[key]]
+            parents.setdefault(chain[reach + 1].id, chain[-1].id)
+
+    def kept(s: Sentence) -> Sentence:
+        return replace(s, link=None) if s.link and s.link.post not in parents else s
+
+    posts = [
+        replace(p, parent=parents[p.id], sentences=p.sentences and list(map(kept, p.sentences)))
+        for p in thread.posts
+        if p.id in parents
+    ]
+    return replace(thread, posts=posts)
 
 
 def _reach(nlp: Language) -> int | None:
@@ -51,9 +69,3 @@ def _reach(nlp: Language) -> int | None:
             return None
         reach += node.attrs.get("reach", 0)
     return reach if encoders else None
-
-
-def _unlinked(post: Post) -> Post:
-    """An earlier result may point to a post that is left out."""
-    sentences = post.sentences and [replace(each, link=None) for each in post.sentences]
-    return replace(post, sentences=sentences)

@@ -13,7 +13,7 @@ from spacy.util import registry
 
 from ..doc import make_doc, make_labelled_doc
 from ..errors import ArgthreadError
-from ..thread import Sentence, Thread
+from ..thread import Post, Sentence, Thread
 
 
 @registry.readers("argthread.ThreadCorpus.v1")
@@ -58,11 +58,14 @@ def label_once(threads: Iterable[Thread]) -> Iterator[Thread]:
         posts = []
         for post in thread.posts:
             if post.sentences and (post.id, post.text) in seen:
-                bare = [
-                    Sentence(s.start, s.end, quote=s.quote, code=s.code) for s in post.sentences
-                ]
-                post = replace(post, sentences=bare)
+                post = as_context(post)
             elif post.is_labelled:
                 seen.add((post.id, post.text))
             posts.append(post)
         yield replace(thread, posts=posts)
+
+
+def as_context(post: Post) -> Post:
+    """With its sentences, so that links to them hold, and with no labels."""
+    bare = [Sentence(s.start, s.end, quote=s.quote, code=s.code) for s in post.sentences or ()]
+    return replace(post, sentences=post.sentences and bare)

@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+import srsly
 from spacy.language import Language
 from spacy.training import Example
 from spacy.util import load_config
@@ -18,7 +19,7 @@ from thinc.api import Config
 from ..lang import DEFAULT, blank
 from ..thread import Thread
 from .corpora import cmv_chains, cmv_modes
-from .corpora.sources import find_corpus
+from .corpora.sources import CHECKSUMS, checksum, find_corpus
 from .fitting import training_examples
 
 
@@ -29,6 +30,7 @@ class Project:
         self.root, self.corpora, self.report = root, corpora, report
         self.stages = root / "training" / "stages"
         self._blank = cache(blank)
+        self._found: dict[str, Path] = {}
 
     def config(self, name: str, overrides: dict[str, Any] | None = None) -> Config:
         return load_config(self.root / "configs" / f"{name}.cfg", overrides=overrides or {})
@@ -53,7 +55,17 @@ class Project:
         return training_examples(self._blank(lang), threads)
 
     def find(self, name: str) -> Path:
-        return find_corpus(name, self.corpora)
+        """A corpus, which is compared once with the checksum that the project has for it."""
+        if name not in self._found:
+            self._found[name] = source = find_corpus(name, self.corpora)
+            listed = self.root / CHECKSUMS
+            known = srsly.read_json(listed)["corpora"].get(name) if listed.exists() else None
+            if known and checksum(source, known["files"]) != known["sha256"]:
+                self.report(
+                    f"warning: {source} does not have the checksum in {listed}. It is damaged, or "
+                    "another version than the shipped weights learned from"
+                )
+        return self._found[name]
 
     @cached_property
     def gold(self) -> list[Thread]:

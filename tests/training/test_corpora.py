@@ -17,7 +17,9 @@ from spacy_argthread.training.corpora import (
     stance,
 )
 from spacy_argthread.training.corpora.overlap import HeldOut
+from spacy_argthread.training.corpora.sources import checksum
 from spacy_argthread.training.folds import assign_folds, split
+from spacy_argthread.training.project import Project
 
 from ..helpers import gold_thread, labels
 
@@ -174,3 +176,14 @@ def test_a_post_that_is_scored_is_dropped_with_its_replies():
     held_out = HeldOut([Thread([Post(words)])])
     (kept,) = held_out.remove_from([Thread(posts), Thread([Post(words)])])
     assert [post.id for post in kept.posts] == ["a", "d"]
+
+
+def test_a_corpus_that_differs_from_its_checksum_is_named(tmp_path):
+    source = put(tmp_path / "assets/mine", {"a.csv": "1", "unused.txt": "x"})
+    listed = {"mine": {"files": r"\w\.csv", "sha256": checksum(source, r"\w\.csv")}}
+    put(tmp_path, {"corpus/checksums.json": json.dumps({"corpora": listed})})
+    said = []
+    for change in ({"unused.txt": "y"}, {"a.csv": "2"}):
+        put(source, change)
+        assert Project(tmp_path, [tmp_path / "assets"], said.append).find("mine") == source
+    assert len(said) == 1 and "mine does not have the checksum" in said[0]

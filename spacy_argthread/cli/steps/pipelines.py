@@ -29,6 +29,9 @@ from ...training.recipes.pipelines import Recipes
 from ...training.recipes.release import release
 from ...training.statistics import headline, summarize
 from .. import messages
+from ..commands.finetune import EPOCHS, LEARN_RATE
+from ..commands.finetune import finetune as finetune_on
+from ..inputs import Inputs
 from .common import DATA, METRICS, PROJECT, STATES, Corpora, open_project, record
 
 TRAINED = Path("training/model-last")
@@ -68,20 +71,11 @@ def prepare(threads: str = "", corpora: Corpora = "", fold: int = 0) -> None:
 @app.command()
 @messages.guarded
 def finetune(
-    base: str, threads: str, output: Path, epochs: int = 8, learn_rate: float = 0.001
+    base: str, threads: str, output: Path, epochs: int = EPOCHS, learn_rate: float = LEARN_RATE
 ) -> None:
-    """Go on training the pipeline `base` on gold threads or a corrected sheet."""
-    gold, trained = _read_gold(threads), load(base)
-    config = trained.config.copy()
-    config["initialize"]["after_init"] = {"@callbacks": "argthread.copy_weights.v1", "source": base}
-    config["training"].update(max_epochs=epochs, dropout=0.2)
-    config["training"]["batcher"] = {"@batchers": "spacy.batch_by_sequence.v1", "size": 4}
-    config["training"]["optimizer"]["learn_rate"] = learn_rate
-    nlp = fit(config, training_examples(trained, gold))
-    nlp.meta.update(name=f"{trained.meta['name']}_tuned", version=trained.meta["version"])
+    """`argthread finetune`, from the pipeline `base`."""
     output.parent.mkdir(parents=True, exist_ok=True)
-    nlp.to_disk(output)
-    messages.say(f"fine-tuned on {len(gold)} threads. Use it with --model {output}")
+    finetune_on(Inputs([threads]), output, base, epochs, learn_rate)
 
 
 @app.command()

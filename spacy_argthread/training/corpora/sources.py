@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import lzma
 import re
@@ -12,6 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import ArgthreadError
+
+CHECKSUMS = Path("corpus/checksums.json")  # in the project's folder
 
 
 def find_corpus(name: str, folders: list[Path]) -> Path:
@@ -46,3 +49,11 @@ def read_lines(source: Path, pattern: str) -> Iterator[Any]:
     """The records of the JSONL files whose paths end in `pattern`."""
     for data in read_files(source, pattern).values():
         yield from (json.loads(line) for line in data.splitlines() if line.strip())
+
+
+def checksum(source: Path, pattern: str) -> str:
+    """Of the files that are used. An archive's own bytes change when its host compresses anew."""
+    digest = hashlib.sha256()
+    for name, data in read_files(source, pattern).items():
+        digest.update(name.encode() + hashlib.sha256(data).digest())
+    return digest.hexdigest()
