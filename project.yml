@@ -173,5 +173,5 @@ commands:
   - name: "experiments-report"
     help: "Write the tables and the figure to metrics/experiments"
     script:
-      - 'python -m spacy_argthread.baselines report corpus/data/all.jsonl --output metrics/experiments "--corpora=${vars.corpora}" --extra en_sm=metrics/en_sm.jsonl --extra en_trf=metrics/en_trf.jsonl'
+      - 'python -m spacy_argthread.baselines report corpus/data/all.jsonl --output metrics/experiments "--corpora=${vars.corpora}"'
     deps: ["corpus/data/all.jsonl"]

@@ -29,6 +29,7 @@ from ..pipeline.linker import Linker
 from ..pipeline.live import excerpt
 from ..thread import Thread, tree
 from ..thread.scoring import Scores, score_threads
+from .batching import make_weighted_batches
 from .corpus import as_context, label_once
 from .crossval import predict
 from .distillation import SoftLabels, teach
@@ -124,10 +125,12 @@ class _Tuner:
         others = [name for name in self.nlp.pipe_names if name not in names]
         for epoch in range(self.epochs):
             self.report(f"training {what}: epoch {epoch + 1} of {self.epochs}")
-            for i, example in enumerate(random.sample(examples, len(examples))):
-                progress = (epoch + (i + 0.5) / len(examples)) / self.epochs
+            shuffled = random.sample(examples, len(examples))
+            batches = list(make_weighted_batches(_BATCH_CHARS)(shuffled))
+            for i, batch in enumerate(batches):
+                progress = (epoch + (i + 0.5) / len(batches)) / self.epochs
                 optimizer.learn_rate = self.learn_rate * min(10 * progress, 1.1 - progress)
-                self.nlp.update([example], drop=0.1, sgd=optimizer, exclude=others)
+                self.nlp.update(batch, drop=0.1, sgd=optimizer, exclude=others)
         self.tuned = self._weights()
 
     def blended(self, share: float) -> _Tuner:
@@ -177,7 +180,8 @@ def _batches(
                 batches[-1][post.id] = len(post.text)
         for ids in filter(None, batches):
             part = excerpt(nlp, thread, ids)
-            yield replace(part, posts=[p if p.id in ids else as_context(p) for p in part.posts])
+            posts = [post if post.id in ids else as_context(post) for post in part.posts]
+            yield replace(part, posts=posts, meta={**part.meta, "weight": 1})
 
 
 def _count(threads: list[Thread]) -> int:

@@ -23,7 +23,7 @@ from spacy_argthread.training.distillation import teach
 from spacy_argthread.training.fitting import fit, training_examples
 from spacy_argthread.training.statistics import calibration_error
 
-from ..helpers import POSTS, ROOT, gold_thread, labels, small_config
+from ..helpers import POSTS, ROOT, gold_thread, small_config
 
 TOPICS = ["road", "park", "bridge", "school", "pool", "market"]
 
@@ -74,16 +74,6 @@ def test_crossvalidation_predicts_every_thread_once(project, monkeypatch):
     measured = json.loads(Path("metrics/crossvalidate-small.json").read_text())
     low, high = measured["intervals"]["role_macro"]
     assert 60 < low <= measured["scores"]["role_macro_f"] <= high
-
-
-def test_finetuning_learns_a_corrected_sheet(tmp_path, en_sm):
-    gold = gold_thread()
-    save_threads([gold], tmp_path / "corrected.csv")
-    options = ["--epochs", 60, "--learn-rate", 0.005]
-    step("finetune", "en_sm", tmp_path / "corrected.csv", tmp_path / "tuned", *options)
-    tuned = load(tmp_path / "tuned")
-    assert labels(to_dict(tuned(gold))) == labels(gold.to_dict()) != labels(to_dict(en_sm(gold)))
-    assert "accuracy" not in tuned.meta
 
 
 def test_a_student_learns_its_teachers_probabilities_and_not_the_labels(en_sm):

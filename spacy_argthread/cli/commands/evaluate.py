@@ -28,6 +28,8 @@ _ROWS = {
     "inter": "links between posts",
     "inter_labelled": "the same, with their label",
     "stance_macro": "stance of those found, macro",
+    "side": "sides that were given",
+    "verdict_macro": "verdicts of replies, macro",
 }
 _RELATION_ROWS = {
     "relation_macro": "discourse relations, macro average",
@@ -99,9 +101,11 @@ def _table(scores: Scores) -> Table:
     for title in ("precision", "recall", "F1"):
         table.add_column(title, justify="right")
     has_relations = "relation_acc" in scores
-    has_arguments = any(scores[f"{key}_f"] is not None for key in _ROWS)
+    has_arguments = any(scores.get(f"{key}_f") is not None for key in _ROWS)
     rows = [*_ROWS.items()] * has_arguments + [*_RELATION_ROWS.items()] * has_relations
     for key, title in rows:
         values = (scores.get(f"{key}_{kind}") for kind in "prf")
         table.add_row(title, *("-" if value is None else f"{100 * value:.1f}" for value in values))
+    if (opposite := scores["verdict_reversed"]) is not None:
+        table.caption = f"{100 * opposite:.1f}% of replies got the opposite verdict"
     return table

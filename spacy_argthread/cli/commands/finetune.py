@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 from rich.table import Table
+from spacy.util import load_config
 
 from ...errors import ArgthreadError
 from ...running.analyser import Analyser
@@ -26,6 +27,7 @@ _ROWS = {
     "inter_f": "links between posts",
     "verdict_macro_f": "verdicts of replies",
 }
+_PIPELINE_FILES = ("config.cfg", "meta.json", "tokenizer", "vocab")
 EPOCHS, LEARN_RATE = 4, 0.0005
 
 
@@ -84,6 +86,9 @@ def _check_output(output: Path, model: str) -> None:
     meta = output / "meta.json"
     if not (meta.is_file() and b'_tuned"' in meta.read_bytes()):
         raise ArgthreadError(f"will not replace {output}: it is not a fine-tuned pipeline")
+    parts = {*load_config(output / "config.cfg")["components"], *_PIPELINE_FILES}
+    if others := sorted(path.name for path in output.iterdir() if path.name not in parts):
+        raise ArgthreadError(f"will not replace {output}: {others[0]} in it would be lost")
 
 
 def _show(outcome: Outcome, base: str) -> None:
