@@ -35,6 +35,7 @@ JAPANESE = ("cp932", "euc_jis_2004")
 COMPRESSED_SUFFIXES = (".gz", ".zst", ".zstd", ".bz2", ".xz")
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_WESTERN = re.compile("[\xa0-\xff\u0152\u0153\u2010-\u2026\u20ac]")
 _LONG_LINE = "\udc00"  # no decoder gives it
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
@@ -84,21 +85,13 @@ class Source:
         if self.given_encoding:
             return self.given_encoding
         found = self.detect_encoding((*UNICODE, *JAPANESE, "cp1252"), "utf-8")
-        if found not in UNICODE:
-            self._refuse_damaged_utf8()
-        return found
-
-    def _refuse_damaged_utf8(self) -> None:
-        """Read as anything else, UTF-8 with a stray byte would be garbled from end to end."""
-        text = self.head().decode("utf-8", "surrogateescape")
-        stray = _UNDECODED.findall(text)
-        if stray and len(text) - len(text.encode("ascii", "ignore")) >= 2 * len(stray):
-            line = len(re.findall(r"\r\n?|\n", text[: text.index(stray[0])])) + 1
+        if line := damaged_utf8_line(self.head(), found):
             raise ThreadError(
                 "this line has a byte that is not valid UTF-8, among text that is. Mend it, or "
                 "give --encoding utf-8 to read all but the damaged records",
                 f"{self.name}:{line}",
             )
+        return found
 
     def detect_encoding(self, candidates: tuple[str, ...], default: str) -> str:
         found = chardet.detect(
@@ -179,6 +172,23 @@ class Source:
             f"has bytes that are not valid {self.encoding}: it is damaged or truncated, or needs "
             "another --encoding (such as utf-8, cp1252 or cp932)"
         )
+
+
+def damaged_utf8_line(data: bytes, detected: str) -> int | None:
+    """The line of the first stray byte, if this is UTF-8 that the `detected` codec would garble.
+
+    Japanese codecs often form valid UTF-8 by chance, and CP1252 hardly ever.
+    """
+    if detected in UNICODE:
+        return None
+    text = data.decode("utf-8", "surrogateescape")
+    stray = _UNDECODED.findall(text)
+    n_sound = len(text) - len(text.encode("ascii", "ignore")) - len(stray)
+    if detected == "cp1252":
+        n_sound += 9 * len(_WESTERN.findall(text))
+    if not stray or n_sound < len(stray):
+        return None
+    return len(re.findall(r"\r\n?|\n", text[: text.index(stray[0])])) + 1
 
 
 def _pass_over(piece: str, text: IO[str]) -> str:

@@ -11,7 +11,7 @@ from .spelling import CJK, LETTER
 
 _PART = rf"(?:{LETTER}|[\u0300-\u036f_-])"
 _LOCAL = rf"(?:{_PART}|[.+%])"
-_DOMAIN = rf"(?:{_PART}++|[{CJK}]{{1,20}}+)(?:\.{_PART}++)+"
+_DOMAIN = rf"(?:{_PART}++(?:\.{_PART}++)+|[{CJK}]{{1,20}}+(?:(?:\.{_PART}++)+|\.[{CJK}]{{2,3}}))"
 EMAIL = re.compile(
     rf"(?:(?<!{_LOCAL})(?:{_LOCAL}{{1,20}}')?{_LOCAL}++|[{CJK}]{{1,8}})"
     rf"(?:@| ?[\[(]at[\])] ?){_DOMAIN}"
@@ -36,6 +36,7 @@ STREET = re.compile(_STREET)
 _HOME = re.compile(
     rf"(?i:\b(?:lives?|lived|living|reside|residing) (?:at|in)|\bmy address(?: is|:)) ({_STREET})"
 )
+_UNDER_A_NAME = re.compile(rf"\n *((?:{_STREET})(?:[ ,.]+[A-Z\d#][\w-]*){{0,8}})\.? *\r?$", re.M)
 
 # A number with no country code is tried as one of each of these.
 _REGIONS = ("GB", "US", "JP", "ES", "FR", "DE", "AU", "IN", "BR", "MX")
@@ -51,11 +52,12 @@ _OTHER_NUMBER = re.compile(
     r"|(?:19|20)\d\d ?[-/ ] ?(?:19|20)\d\d$|[1-9][\d .]*000$|\d\.\d+$|\d\d?\.\d\d ?- ?\d\d?\.\d\d$"
     r"|\d{1,3}(?:\.\d{3})+$"
 )
-_ATTACHED = re.compile(rf"(?:{LETTER}[-_/]?|[$€£¥#=])$")
+_ATTACHED = re.compile(rf"(?:{LETTER}[-_/]?|[$€£¥#=])\Z")
 
 
 def homes(text: str) -> Iterator[tuple[int, int]]:
-    return (match.span(1) for match in _HOME.finditer(text))
+    """Addresses that are said to be the writer's, or fill a line as in a letter's ending."""
+    return (m.span(1) for pattern in (_HOME, _UNDER_A_NAME) for m in pattern.finditer(text))
 
 
 def phones(text: str) -> Iterator[tuple[int, int]]:

@@ -23,6 +23,7 @@ _OWN = {
 _COUNTS = {"score", "votes", "likes", "agrees", "disagrees", "moderated", "post_number"}
 _MAX_VALUES = 1000
 _MAX_CATEGORY_CHARS = 100
+_MAX_POSTS_EACH = 5
 _NOTHING = {"", "-", "n/a", "na", "none", "null", "nan"}
 _NUMBER = re.compile(r"[-$€£¥]?(?P<whole>0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?P<rest>[.,]\d+)? ?%?")
 _YEAR = r"(?:19|20)\d\d"
@@ -51,7 +52,15 @@ class _Field:
         """Are most of its values shared, or do they come twice on average?"""
         n_values, n_shared = len(self.holders), sum(len(h) > 1 for h in self.holders.values())
         repeats = 2 * n_values <= len(self.people) or 2 * n_shared >= n_values
-        return repeats and n_values < _MAX_VALUES and not self.has_contacts
+        return repeats and n_values < _MAX_VALUES and not (self.has_contacts or self.is_names)
+
+    @property
+    def is_names(self) -> bool:
+        """Where a table names no author, those who wrote twice would make a category of names."""
+        words = [text.split() for text in self.holders if text.istitle() and " " in text]
+        ends = ({each[0] for each in words}, {each[-1] for each in words})
+        is_varied = all(2 * len(end) > max(len(self.holders), 2) for end in ends)
+        return is_varied and len(self.people) < _MAX_POSTS_EACH * len(self.holders)
 
 
 class Fields:

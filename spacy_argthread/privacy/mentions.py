@@ -118,7 +118,10 @@ class Finder:
         for part, owners in parts.items():
             is_sure = can_stand_bare(part) and plain(part).lower() not in ordinary
             names = self._local if is_sure else self._doubtful
-            names.add(part, owners.pop() if len(owners) == 1 else part)
+            person = owners.pop() if len(owners) == 1 else part
+            names.add(part, person)
+            if is_sure and f"{plain(part).lower()}s" not in ordinary:  # the Voles, Müllers Idee
+                names.add(f"{part}s", person)
 
     def find(self, text: str, code: Sequence[range] = ()) -> Iterator[Mention]:
         """Mentions from left to right. In `code`, `@word` counts only if it is someone's name."""

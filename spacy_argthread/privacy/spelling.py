@@ -20,6 +20,9 @@ class _Plain(dict[int, str]):
 _PLAIN = _Plain(
     dict.fromkeys(map(ord, "’‘ʼ´′"), "'") | dict.fromkeys(map(ord, "‐‑‒–−"), "-") | {0xBA: "º"}
 )
+_TYPED = str.maketrans(
+    {"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss", "'": "", "’": ""}
+)
 
 
 def plain(text: str) -> str:
@@ -28,6 +31,6 @@ def plain(text: str) -> str:
 
 
 def spellings(name: str) -> set[str]:
-    """What `plain` makes of the name in a text whose accents are composed, or are not."""
+    """What `plain` makes of the name, with accents composed or not, or typed as in `Mueller`."""
     composed, decomposed = (unicodedata.normalize(form, name) for form in ("NFC", "NFD"))
-    return {plain(composed), plain(decomposed)}
+    return {plain(composed), plain(decomposed), plain(composed.translate(_TYPED))}

@@ -213,5 +213,5 @@ def _has_foreign_names(post: Any) -> bool:
         field not in post and not names.isdisjoint(NAMES[field]) for field in ("text", "parent")
     ) or any(
         isinstance(post.get(key), list) and any(map(native.is_post, post[key]))
-        for key in ("replies", "children")
+        for key in ("replies", "children", "responses", "answers", "comments")
     )

@@ -31,6 +31,8 @@ def column(name, values, authors="abcdefgh"):
         ("created_utc", [1714554000]),
         ("Would you use a mobile library if it came to your street?", ["Yes", "Yes", "No"]),
         ("Type of respondent", ["Resident", "Resident", "Business"]),
+        ("Q1", ["Strongly Agree", "Strongly Disagree"] * 2),
+        ("Q2", ["North Ward", "South Ward"] * 2),
         ("Modes", [["bus", "foot"], ["bus"], ["foot"]]),
     ],
 )
@@ -47,6 +49,7 @@ def test_categories_numbers_and_dates_stay(name, values):
         ("Q9", ["AB1 2CD", "AB1 2CD"]),
         ("Where do you live?", ["1 Invented St", "1 Invented St"]),
         ("Address line 2", ["Rose Cottage", "Rose Cottage"]),
+        ("Who is filling this in?", ["Tom Hedge", "Una Lark"] * 2),
         ("y", [51.50735, 51.50741]),
         ("Date of birth", ["1970-01-02"]),
         ("Job", ["Vicar", "Head teacher", "Mayor", "Vicar"]),
@@ -67,7 +70,8 @@ def test_a_written_answer_among_choices_is_dropped():
 
 def test_the_products_own_keys_stay():
     own = {"deleted": True, "agrees": 12345, "disagrees": "0", "moderated": -1, "group": "B"}
-    about = {"title": "Roads", "group": "t3_abc", "fold": 2, "supervises": ["role", "label"]}
+    about = {"docket": "EPA-HQ-OAR-2021-0317"}
+    about |= {"title": "Roads", "group": "t3_abc", "fold": 2, "supervises": ["role", "label"]}
     [thread] = pseudonymize([Thread([Post("", meta=own)], meta=about)])
     assert (thread.posts[0].meta, thread.meta) == (own, about)
 

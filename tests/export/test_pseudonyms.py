@@ -44,6 +44,13 @@ def rewritten(text, *authors):
         ("Al Reed", "Ask Al. Reed is in the reed", "Ask person_1. person_1 is in the reed"),
         ("x", "josé@example.org, bob@müller.example", "person_2, person_3"),
         ("x", "o'finch@example.org or 山田＠例え.jp", "person_2 or person_3"),
+        ("x", "To 用户@例子.广告 now", "To person_2 now"),
+        ("Jo Müller", "Mueller, and Müllers Idee", "person_1, and person_1 Idee"),
+        ("Ana D’Souza", "Ask DSouza", "Ask person_1"),
+        ("Ida Mark", "Marks on the wall, and marks below", None),
+        ("x", "Thanks\n020 7946 0958", "Thanks\n[phone]"),
+        ("x", "Yours\n7 Pine St, Apt 2\nReno\n775-555-0142", "Yours\n[address]\nReno\n[phone]"),
+        ("x", "No.\n3 Mill Lane is too tall.", None),
         ("x", "連絡はa@example.jpまで", "連絡はperson_2まで"),
         (
             "x",

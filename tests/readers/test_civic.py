@@ -133,6 +133,20 @@ def test_regulations_bulk_download(write, load):
     assert "Vole" not in str(result.by_id["A-1-3"].meta)
 
 
+@pytest.mark.parametrize(
+    ("title", "author"),
+    [
+        ("Ida Vole - Comments", "Ida Vole"),
+        ("Comment (12) of Ida Vole on Opening Hours", "Ida Vole"),
+        ("Comments of concern", None),
+    ],
+)
+def test_a_regulations_title_names_the_commenter(write, load, title, author):
+    about = {"docketId": "A-1", "title": title, "comment": "No."}
+    path = write("a.json", {"data": {"id": "A-1-3", "type": "comments", "attributes": about}})
+    assert load(path).posts[-1].author == author
+
+
 def test_a_regulations_list_has_no_text_and_says_so(write, load):
     about = {"agencyId": "A", "documentType": "Public Submission", "title": "Comment from Ida"}
     path = write("a.json", {"data": [{"id": "A-1-3", "type": "comments", "attributes": about}]})

@@ -6,6 +6,7 @@ import os
 import pytest
 from typer.testing import CliRunner
 
+from spacy_argthread import ThreadWarning
 from spacy_argthread.cli import app
 from spacy_argthread.io import json_stream, sources
 
@@ -86,6 +87,31 @@ def test_a_stray_byte_in_utf8_garbles_nothing(write, load, name, good):
     ] == [True]
     result = load(path, encoding="utf-8")
     assert (result.texts, len(result.errors)) == ([good, good], 1)
+
+
+def test_a_few_stray_bytes_in_a_short_file(write, load):
+    path = write("a.csv", b"id,text\n1,caf\xc3\xa9\n2,it\x92s\n3,don\x92t\n4,na\xefve\n")
+    assert load(path).errors[0].startswith(f"{path}:3: ")
+
+
+@pytest.mark.parametrize("header", [b"", b"Content-Type: text/plain; charset=us-ascii\n"])
+def test_a_stray_byte_in_mail_costs_one_character(write, load, header):
+    body = b"\ncaf\xc3\xa9 \x92 r\xc3\xa9sum\xc3\xa9\n"
+    path = write("a.eml", b"From: a@example.org\nMessage-ID: <1>\n" + header + body)
+    assert load(path).texts == ["café \ufffd résumé"]
+
+
+def test_short_replies_in_an_unknown_nest_get_a_warning(write, load):
+    nest = {"edges": [{"node": {"id": 2, "body": "No way."}}]}
+    with pytest.warns(ThreadWarning, match="--column 'replies=feedback'"):
+        load(write("a.json", {"id": 1, "body": "Close it.", "feedback": nest}))
+
+
+@pytest.mark.parametrize("key", ["responses", "answers", "comments"])
+def test_replies_nested_in_a_list_of_posts(write, load, key):
+    posts = [{"id": 1, "text": "Close it.", key: [{"id": 2, "text": "No way."}]}]
+    first, reply = load(write("a.json", {"posts": posts})).posts
+    assert (reply.text, reply.parent) == ("No way.", first.id)
 
 
 OUTPUTS = [

@@ -88,6 +88,7 @@ def test_answers_inside_unmarked_history(reply, old, new, text):
         "On 4 March 2024 the surveyor wrote:\n\n> Tin will not last ten years.",
         "I cannot accept what Ada Vell wrote on 4 March 2024 at 10:01:\n\n> Use tin.\n\nNo.",
         "Two points.\n--\nTin rusts near the sea.\n--\nSlate lasts longer.",
+        "Two points.\n--\nTin rusts near the sea.\n--\nSecond, cost.",
         "Book the hall.\n\nFrom: the garden club\nDate: 9 May\n\nThe shed leaks.",
         "From: Bo Tarn\nTo: the committee\nDate: 9 May\nSubject: Roof\n\nThe shed leaks.",
         "Hi all,\n\nShall I order it? I would rather not.\n\nBo",

@@ -35,6 +35,8 @@ _USED |= {"firstname", "lastname", "withdrawn", "iswithdrawn", "documenttype", "
 _USED |= {"objectid", "highlightedcontent", "abstract", "docabstract", "displayproperties"}
 _SENDER = re.compile(
     r"(?i).{0,60}?\b(?:comments?|submission|letter)\b.{0,80}?\b(?:from|by) (.{1,200})"
+    r"|(?:public )?comments?(?: \(\d+\))? of ((?-i:[A-Z]).{1,200}?)(?: (?:on|re:?) .*)?"
+    r"|(.{1,200}) [-–] comments?"
 )
 _NOBODY = re.compile(r"(?i)(?:anonymous|anon|unknown|n/?a|\W)*")
 _MARKUP = re.compile(r"</?(?:br|p|span|div)\b|&#?\w+;")
@@ -140,7 +142,7 @@ def _draft(item: Item, dates: DateColumn) -> Draft:
     names = (
         " ".join(filter(None, (_plain(row.get("firstname")), _plain(row.get("lastname"))))),
         _plain(row.get("organization") or row.get("organizationname")),
-        sender[1] if sender else "",
+        "".join(sender.groups("")) if sender else "",
     )
     draft.author = next((name for name in names if not _NOBODY.fullmatch(name)), None)
     if title and not sender:

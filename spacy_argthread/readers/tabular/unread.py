@@ -54,12 +54,16 @@ def _holds_posts(values: list[Any]) -> bool:
     for _ in range(_MAX_DEPTH):
         fields = [pair for record in level for pair in as_dict(record).items()]
         if any(
-            isinstance(value, str) and fold(key) in NAMES["text"] and is_prose([value])
+            isinstance(value, str) and fold(key) in NAMES["text"] and _is_said(value)
             for key, value in fields
         ):
             return True
         level = [value for _, value in fields]
     return False
+
+
+def _is_said(text: str) -> bool:
+    return is_prose([text]) or text.rstrip().endswith(tuple(".!?。！？"))
 
 
 def _ids(values: list[Any]) -> set[str]:

@@ -11,12 +11,13 @@ import re
 
 import chardet
 
-from ....io.sources import JAPANESE
+from ....io.sources import JAPANESE, damaged_utf8_line
 
 # Mail programs label these with the standard's name, and write the vendor's superset.
 _SUPERSETS = {
     **dict.fromkeys(("shift_jis", "shift-jis", "x-sjis", "sjis", "windows-31j"), "cp932"),
     **dict.fromkeys(("iso-8859-1", "latin1"), "cp1252"),
+    **dict.fromkeys(("us-ascii", "ascii"), None),  # the default label, whatever the bytes
     "euc-jp": "euc_jis_2004",
     **{"iso-2022-jp": "iso2022_jp_ext", "gb2312": "gb18030", "ks_c_5601-1987": "cp949"},
 }
@@ -65,4 +66,5 @@ codecs.register_error(_AS_WINDOWS, _as_windows)
 def _detect(data: bytes) -> str:
     candidates = ("ascii", "utf-8", "iso2022_jp_2", "iso2022_jp_ext", *JAPANESE, "cp1252")
     found = chardet.detect(data, include_encodings=candidates, compat_names=False)
-    return found["encoding"] or "utf-8"
+    codec = found["encoding"] or "utf-8"
+    return "utf-8" if damaged_utf8_line(data, codec) else codec

@@ -68,9 +68,13 @@ def _is_boilerplate(text: str) -> bool:
 
 def _is_prose(text: str) -> bool:
     words = text.split()
-    n_lower = sum(word.isalpha() and word.islower() for word in words)
+    n_lower = sum(map(_is_lower, words))
     if _ITEM.match(text) or text.endswith(("。", "！", "？", "、")):
         return True
     if text.endswith((".", "!", "?")):
-        return n_lower >= 1 or len(words) == 1
+        return n_lower >= 1 or len(words) == 1 or _is_lower(words[-1].rstrip(".!?"))
     return n_lower >= 3 and 3 * n_lower >= 2 * len(words)
+
+
+def _is_lower(word: str) -> bool:
+    return word.isalpha() and word.islower()
