@@ -13,7 +13,6 @@ from typing import Any
 from ..errors import ArgthreadError
 
 ENCODER_VARIABLE = "ARGTHREAD_ENCODER"
-_FILES = ["config.json", "model.safetensors", "tokenizer*", "vocab.*", "merges.txt", "*.model"]
 # Of the encoders of pipelines that were saved with no fingerprint of their own
 KNOWN_FINGERPRINTS = {
     "sentence-transformers/all-MiniLM-L6-v2": "db6b5f1be28fdd50",
@@ -115,8 +114,9 @@ def _local_folder(name: str) -> Path | None:
     return Path(str(found[0])).parent if config and weights and any(tokenizers) else None
 
 
-def _download(name: str) -> Path | str:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url, snapshot_download
+def _download(name: str) -> str:
+    """The weights, with progress. Files go by name, since some mirrors cannot list them."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import EntryNotFoundError
 
     try:
@@ -128,4 +128,5 @@ def _download(name: str) -> Path | str:
         "later runs find it in the cache",
         file=sys.stderr,
     )
-    return Path(snapshot_download(name, allow_patterns=_FILES))
+    hf_hub_download(name, "model.safetensors")
+    return name
