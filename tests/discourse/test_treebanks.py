@@ -9,8 +9,8 @@ from spacy_argthread.readers.treebanks.relation_pairs import detokenize
 from spacy_argthread.training.corpora import kwdlc, treebanks
 from spacy_argthread.training.discourse.coherence import Pretraining
 from spacy_argthread.training.discourse.connectives import find_marked
-from spacy_argthread.training.discourse.pretraining_data import Materials
-from spacy_argthread.training.project import Workshop
+from spacy_argthread.training.discourse.pretraining_data import PretrainingData
+from spacy_argthread.training.project import Project
 
 from ..helpers import ROOT
 from .samples import pairs, raw_text
@@ -108,15 +108,15 @@ def test_only_true_connectives_mark_a_pair():
 
 
 def test_the_experiments_fill_every_cell_and_go_on_where_they_stopped(tmp_path, monkeypatch):
-    materials = Materials(Workshop(ROOT, []))
-    materials.folder = tmp_path
+    data = PretrainingData(Project(ROOT, [], print))
+    data.folder = tmp_path
     passages = [document.splitlines() for document in raw_text(30).split("\n\n")]
-    monkeypatch.setattr(materials, "passages", lambda name: iter(passages))
+    monkeypatch.setattr(data, "passages", lambda name: iter(passages))
     splits = dict.fromkeys(("train", "dev", "test"), pairs()[:10])
-    run_experiments(materials, splits, Budget(1, 1, 2, 1, 1), tmp_path / "out")
+    run_experiments(data, splits, Budget(1, 1, 2, 1, 1), tmp_path / "out")
     results = [json.loads(path.read_text()) for path in (tmp_path / "out").iterdir()]
     assert len(results) == 5 * 2 + 2 * 4 and all(0 <= r["macro_f"] <= 1 for r in results)
     first, third = tables(tmp_path / "out").values()
     assert first.count("| - ") == 1 and "(45.0)" in first and "| - " not in third
     monkeypatch.setattr(Pretraining, "run", None)
-    run_experiments(materials, dict.fromkeys(splits, ()), Budget(1, 1, 2, 1, 1), tmp_path / "out")
+    run_experiments(data, dict.fromkeys(splits, ()), Budget(1, 1, 2, 1, 1), tmp_path / "out")

@@ -7,8 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 from spacy_argthread import Post, Thread
+from spacy_argthread.baselines import __main__ as entry
 from spacy_argthread.cli.steps.pointer import app
-from spacy_argthread.experiments.pointer import __main__ as entry
 from spacy_argthread.experiments.pointer.models import MODELS, Row
 
 from . import tiny
