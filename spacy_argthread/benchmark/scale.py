@@ -27,6 +27,7 @@ _FACTOR = 10
 
 class _Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float  # of the main process
     megabytes: float
 
 
@@ -37,7 +38,7 @@ def measure_scale(analyser: Analyser, threads: list[Thread], n_posts: int) -> It
             _cost(analyser, [one_thread(threads, n, shape)]) for n in (n_posts, _FACTOR * n_posts)
         )
         what, base = f"a {shape} of {_FACTOR * n_posts:,} posts", f"one of {n_posts:,}"
-        yield Ratio(what, large.seconds, base, small.seconds, "s")
+        yield Ratio(what, large.cpu_seconds, base, small.cpu_seconds, "s of CPU")
         yield Ratio(what, large.megabytes, base, small.megabytes, "MB at the peak")
     threads = [thread for part in rounds(threads, 2 * _FACTOR) for thread in part]
     n = max(1, n_posts * 3 * len(threads) // sum(len(t.posts) for t in threads) // _FACTOR)
@@ -77,8 +78,8 @@ def _analyse(analyser: Analyser, path: Path, n_process: int) -> _Cost:
 
     torch.set_num_threads(1)
     analyser.pipeline(analyser.name_for(next(read(path))))("Ready. Steady.")
-    started = time.perf_counter()
+    started, cpu_started = time.perf_counter(), time.process_time()
     analysed = in_processes(analyser, batches(read(path)), n_process)
     with open(os.devnull, "w", encoding="utf-8") as nowhere:
         FORMATS["jsonl"].write((thread for batch in analysed for thread in batch), nowhere)
-    return _Cost(time.perf_counter() - started, peak_megabytes())
+    return _Cost(time.perf_counter() - started, time.process_time() - cpu_started, peak_megabytes())

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -27,8 +28,8 @@ _Contender = Callable[[list[Thread], list[str]], object]  # takes threads, and t
 
 
 def measure_speed(analyser: Analyser, threads: list[Thread]) -> list[Ratio]:
-    """They take turns on parts of the text, so that a busy moment slows all alike. The first part
-    only warms them up, and nothing meets the same text twice."""
+    """In CPU time. They take turns on parts of the text, so that a busy moment slows all alike.
+    The first part only warms them up, and nothing meets the same text twice."""
     name = analyser.name_for(threads[0])
     nlp = analyser.pipeline(name)
     encoder, splitter = _encoder_of(nlp), blank(nlp.lang or "en")
@@ -37,23 +38,29 @@ def measure_speed(analyser: Analyser, threads: list[Thread]) -> list[Ratio]:
     limit = _TRANSFORMER_CHARS if encoder else _SMALL_CHARS
     parts = rounds(without_repeats(threads, limit), _N_ROUNDS + 1)
     seconds, n_sentences = dict.fromkeys(contenders, 0.0), 0
-    n_threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
+    with one_core():
         for number, part in enumerate(parts):
             layout = Layout.join([Layout(make_labelled_doc(splitter, thread)) for thread in part])
             own = [text for text, is_own in zip(layout.texts, layout.is_own, strict=True) if is_own]
             counts = number > 0 or len(parts) == 1
             n_sentences += counts * len(layout)
             for contender, run in contenders.items():
-                started = time.perf_counter()
+                started = time.process_time()
                 run(part, list(dict.fromkeys(own)))
-                seconds[contender] += counts * (time.perf_counter() - started)
-    finally:
-        torch.set_num_threads(n_threads)
+                seconds[contender] += counts * (time.process_time() - started)
     speed = {contender: max(n_sentences, 1) / taken for contender, taken in seconds.items()}
     ours = speed.pop(name)
     return [Ratio(name, ours, other, value, "sentences/s") for other, value in speed.items()]
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    n_threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(n_threads)
 
 
 def _encoder_of(nlp: Language) -> BaseEncoder | None:

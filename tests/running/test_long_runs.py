@@ -190,6 +190,12 @@ def test_the_benchmark_gives_ratios_to_both_baselines(source):
     assert "the figures are rough" in result.stderr
 
 
+def test_the_benchmark_sets_a_new_post_beside_its_thread(source):
+    result = CliRunner().invoke(app, ["benchmark", str(source), "--live"])
+    (row,) = json.loads(result.stdout)["ratios"]
+    assert (row["what"], row["baseline"]) == ("a new post, en_sm", "all 300")
+
+
 def test_a_resumed_run_does_not_read_its_own_output(tmp_path):
     write_threads(tmp_path / "in.jsonl", 2)
     result = analyze(tmp_path, "-o", tmp_path / "out.jsonl", "--resume")

@@ -42,6 +42,13 @@ def benchmark(
     posts: Annotated[
         int, typer.Option(min=1, max=4500, metavar="N", help="The small thread's size for --scale.")
     ] = 4000,
+    live: Annotated[
+        bool,
+        typer.Option(
+            "--live",
+            help="Measure instead one new post of a 300-post thread, beside the whole thread.",
+        ),
+    ] = False,
     report: Annotated[
         bool,
         typer.Option(
@@ -65,6 +72,7 @@ def benchmark(
 
     Shows a table on a terminal, and otherwise writes JSON.
     """
+    from ...benchmark.live import measure_live
     from ...benchmark.report import measure_report
     from ...benchmark.samples import without_repeats
     from ...benchmark.scale import measure_scale, peak_megabytes
@@ -79,10 +87,12 @@ def benchmark(
     ratios: list[Ratio] = []
     for analyser in analysers:
         messages.say(f"timing {analyser.name_for(threads[0])} and its baselines")
+        if live:
+            ratios += measure_live(analyser, threads)
         if report:
             by_words = analyser.model.rpartition("_")[2] == "sm"
             ratios += measure_report(analyser, threads, comments, by_words)
-        else:
+        if not (live or report):
             ratios += measure_speed(analyser, threads)
     if scale:
         messages.say("measuring on larger inputs")
@@ -107,6 +117,11 @@ def _table(ratios: list[Ratio]) -> Table:
     for each in ratios:
         values = (f"{value:,.{int(value < 100)}f}" for value in (each.value, each.baseline_value))
         table.add_row(
-            each.what, next(values), each.baseline, next(values), each.unit, f"{each.ratio:.2f}"
+            each.what,
+            next(values),
+            each.baseline,
+            next(values),
+            each.unit,
+            f"{each.ratio:.{2 + (each.ratio < 0.1)}f}",
         )
     return table
