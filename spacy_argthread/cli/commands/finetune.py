@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 from rich.table import Table
-from spacy.util import load_config
 
 from ...errors import ArgthreadError
 from ...running.analyser import Analyser
@@ -77,6 +76,8 @@ def finetune(
 
 
 def _check_output(output: Path, model: str) -> None:
+    from spacy.util import load_config
+
     if not output.resolve().parent.is_dir():
         raise ArgthreadError(f"cannot write {output}: there is no folder {output.parent}")
     if output.resolve() == Path(model).resolve():
