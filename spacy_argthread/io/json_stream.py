@@ -21,6 +21,7 @@ MAX_NESTING = 800
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {MAX_NESTING} levels"
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab or line break in a string is kept
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
+_NUMBER_MAY_GO_ON = re.compile(r"(?:\.|[eE][+-]?)?")
 _CHUNK = 1 << 16
 _STRUCTURE = re.compile(r'\\.?|["\[\]{},]', re.DOTALL)
 
@@ -182,7 +183,7 @@ class _Document:
                 if not self._read_more():
                     raise problem from None
             else:
-                if end < len(self._text) or not self._read_more():  # a number may go on
+                if not (_NUMBER_MAY_GO_ON.fullmatch(self._text, end) and self._read_more()):
                     break
         _check(check_record_size, end - self._start)
         _check(self._source.check_decoded, self._text[self._start : end])

@@ -5,7 +5,7 @@ import json
 import warnings
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from spacy_argthread.io import json_stream
@@ -49,6 +49,8 @@ def test_any_table_reads_back(write, load, posts, separator, encoding, random):
 
 @seeded
 @given(st.lists(VALUES, max_size=5), st.sampled_from([None, 1]), st.integers(1, 9))
+@example(values=[0.5], indent=None, chunk=3)
+@example(values=[1e-30], indent=None, chunk=4)
 def test_streamed_json_equals_loaded_json(write, monkeypatch, values, indent, chunk):
     monkeypatch.setattr(json_stream, "_CHUNK", chunk)
     source = Source(write("a.json", json.dumps(values, indent=indent)), "a.json", "utf-8")
