@@ -17,6 +17,7 @@ def check(marked, lang=None):
         "The rule exceeds the power given by 42 U.S.C. 7411 and conflicts with 85 Fed. Reg. 1234. "
         "|See Pub. L. No. 116-260, Sec. 3 for the limit. |Acme Corp. v. Example Co. settled this. "
         "|I was born in the U.S.A. |My town has one library.",
+        "See s. 106 and ss. 3 to 5, and reg. 122. |It dates from the 1990s. |5 towns use it.",
         "It is in 40 C.F.R. pt. 60, subpt. A, and in 5 U.S.C. § 553 et seq. (1946). |Read it.",
         "See Chevron U.S.A. Inc. v. Nat. Res. Def. Council, 467 U.S. 837 (1984). |It says so.",
         "That was held in 142 S. Ct. 2587 and 123 F. Supp. 2d 456 (D.C. Cir. 2001). |Id. at 460.",

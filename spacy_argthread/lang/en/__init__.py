@@ -35,7 +35,7 @@ LANG = Lang(
             "e.g i.e eg ie cf vs v viz approx esp incl"
         ),
         before_number=words(
-            "no nos p pp fig figs art sec sect ch vol para ca est max min "
+            "no nos p pp fig figs art s ss sec sect sch reg ch vol para ca est max min "
             "jan feb mar apr jun jul aug sep sept oct nov dec"
         )
         | citations.PARTS,
