@@ -44,6 +44,8 @@ def reply(write, load):
         "пн, 4 мар. 2024 г. в 10:01, Ada Vell <ada@example.org>:\n\n",
         "W dniu 4.03.2024 o 10:01, Ada Vell pisze:\n",
         "Ada Vell wrote:\n",
+        "Ada Vell/Town/GB\n04/03/2024 10:01\n\nTo\nlist@example.org\ncc\n\nSubject\nRoof?\n\n",
+        "Ada Vell\n4 March 2024 at 10:01\n",
         ">>> Ada Vell <ada@example.org> 3/4/2024 10:01 AM >>>\n",
         "---- On Mon, 04 Mar 2024 10:01:00 +0000 Ada Vell <ada@example.org> wrote ----\n\n",
         "-------- Original message --------From: Ada Vell Date: 04/03/2024 10:01 Subject: Roof\n",
@@ -95,6 +97,7 @@ def test_answers_inside_unmarked_history(reply, old, new, text):
         "Sent from my sickbed, but still no.",
         "No.\n" + "-" * 30 + "\nPlease keep this on the mailing list\n\nIt concerns us all.",
         "No.\n>50% of tin roofs here have rusted.",
+        "Ada and Cy\n9 May 2024, 10:00\n\nThat is when the roofer comes.\n\nAda",
         TIN,
     ],
 )
@@ -123,6 +126,12 @@ def test_the_authors_words_stay(reply, body):
 )
 def test_pastes_signatures_forwards_and_patches(reply, body, text):
     assert reply(body) == text
+
+
+def test_short_paragraphs_pasted_together_are_a_quote(reply):
+    parent = "We should use tin. It is cheap.\n\nIt is light enough for the beams."
+    quote = "> " + parent.replace("\n\n", "\n\n> ")
+    assert reply(f"No.\n\n{parent}\n\nIt rusts.", parent=parent) == f"No.\n\n{quote}\n\nIt rusts."
 
 
 def test_an_absent_parent_is_not_credited_to_the_replier(write, load):

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import takewhile
 from typing import NamedTuple
 
-from .earlier import Context
+from .earlier import SURE, Context, letters, weight
 from .lines import ADDRESS, Line
 
 _BANNER = re.compile(
@@ -40,6 +41,7 @@ _EARLY_NUMBER = re.compile(r"(?:\S+ ){0,4}\(?\d")
 _CLOCK = re.compile(r"\d[:.h]\d\d(?![./\d])")
 _YEAR = re.compile(r"(?:19|20)\d\d|\d[/.]\d\d?[/.]\d\d")
 _BRACKETED = re.compile(rf"(?:<|\[mailto:) ?{ADDRESS.pattern}")
+_STOPS = tuple(".!?。！？")
 _MAX_CHARS = 250
 _MAX_FIELD_LINES = 40
 
@@ -61,7 +63,8 @@ def find_headings(lines: list[Line], context: Context) -> Iterator[Heading]:
     texts = [line.words.strip() for line in lines]
     i = done = 0
     while i < len(lines):
-        found = texts[i] and (_fields(lines, texts, i, context) or _wrote(lines, texts, i, context))
+        kinds = (_fields, _wrote, _unlabelled) if texts[i] else ()
+        found = next(filter(None, (kind(lines, texts, i, context) for kind in kinds)), None)
         if not found:
             i += 1
             continue
@@ -145,6 +148,31 @@ def _wrote(lines: list[Line], texts: list[str], start: int, context: Context) ->
         if text.endswith((":", "：")) and len(text) <= _MAX_CHARS:
             is_attribution = _is_attribution(text, context)
             return Heading(start, i + 1, Kind.ATTRIBUTION) if is_attribution else None
+    return None
+
+
+def _unlabelled(
+    lines: list[Line], texts: list[str], start: int, context: Context
+) -> Heading | None:
+    """As Notes and Postbox have it: a sender and a time, then no sentence until the copy starts."""
+    if (start and texts[start - 1]) or not context.mentions_author(texts[start].split()[0]):
+        return None
+    top = list(takewhile(bool, texts[start : start + 4]))
+    dated = next((n for n, t in enumerate(top) if _CLOCK.search(t) and _YEAR.search(t)), None)
+    if dated is None:
+        return None
+    previous = ""
+    for i in range(start, min(len(lines), start + _MAX_FIELD_LINES)):
+        if not (key := letters(texts[i])):
+            continue
+        if i > start + dated and (
+            context.is_line(key) or (weight(key) >= SURE and context.has(key))
+        ):
+            return Heading(start, i, Kind.POSSIBLE)
+        is_sentence = texts[i].endswith(_STOPS) or len(texts[i].split()) > 10
+        if is_sentence and not _is_known(previous):
+            break
+        previous = key
     return None
 
 

@@ -176,11 +176,20 @@ def _with_repeats(lines: list[Line], keys: list[str], context: Context) -> list[
     """Paragraphs that were pasted from someone else's message above become quotes, and stay."""
     others = [message.own for message in context.ancestors if message.author != context.author]
     repeated: set[int] = set()
+    run: list[int] = []  # the latest paragraphs, if they follow one another in such a message
     for is_text, group in groupby(
         range(len(lines)), lambda i: bool(keys[i]) and not lines[i].depth
     ):
         numbers = list(group)
-        for span in [numbers, *([i] for i in numbers)] if is_text and others else ():
+        if not (is_text and others):
+            continue
+        run += numbers
+        together = "".join(keys[i] for i in run)
+        if not any(together in own for own in others):
+            run = list(numbers)
+        elif weight(together) >= _SURE_ALONE:
+            repeated.update(run)
+        for span in [numbers, *([i] for i in numbers)]:
             key = "".join(keys[i] for i in span)
             is_whole = weight(key) >= SURE and key in others
             if is_whole or (weight(key) >= _SURE_ALONE and any(key in own for own in others)):
