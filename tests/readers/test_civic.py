@@ -138,7 +138,9 @@ def test_regulations_bulk_download(write, load):
     [
         ("Ida Vole - Comments", "Ida Vole"),
         ("Comment (12) of Ida Vole on Opening Hours", "Ida Vole"),
+        ("Wren-Vole, Ida M.", "Wren-Vole, Ida M."),
         ("Comments of concern", None),
+        ("Hours, fees and parking", None),
     ],
 )
 def test_a_regulations_title_names_the_commenter(write, load, title, author):

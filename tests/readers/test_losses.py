@@ -107,6 +107,21 @@ def test_short_replies_in_an_unknown_nest_get_a_warning(write, load):
         load(write("a.json", {"id": 1, "body": "Close it.", "feedback": nest}))
 
 
+def test_a_list_of_references_gets_a_warning_whose_option_works(write, load):
+    reply = {"id": "2", "text": "No way.", "referenced": [{"type": "replied_to", "id": "1"}]}
+    path = write("a.json", {"data": [{"id": "1", "text": "Close it."}, reply]})
+    with pytest.warns(ThreadWarning, match="--column 'parent=referenced.replied_to'"):
+        load(path)
+    assert load(path, columns={"parent": "referenced.replied_to"}).tree == [("1", None), ("2", "1")]
+
+
+def test_a_text_in_styled_pieces_is_one_post(write, load):
+    pieces = ["No, ", {"type": "bold", "text": "shops"}, " need it."]
+    messages = [{"id": 1, "text": "Close it."}, {"id": 2, "reply_to_message_id": 1, "text": pieces}]
+    result = load(write("a.json", {"name": "Town", "messages": messages}))
+    assert (result.texts[1], result.tree) == ("No, shops need it.", [("1", None), ("2", "1")])
+
+
 @pytest.mark.parametrize("key", ["responses", "answers", "comments"])
 def test_replies_nested_in_a_list_of_posts(write, load, key):
     posts = [{"id": 1, "text": "Close it.", key: [{"id": 2, "text": "No way."}]}]

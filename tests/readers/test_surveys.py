@@ -115,6 +115,15 @@ def test_google_forms_keep_closed_answers_and_addresses_in_meta(write, load, fir
     assert result.posts[0].time == "2025-03-20T08:00:00Z"
 
 
+def test_not_answered_is_a_blank(write, load):
+    blank = "Not Answered"
+    rows = [["Response ID", "What is your name?", "Why?", "Anything else?"]]
+    rows += [[f"ANON-{i}", blank, WHY[i], ELSE if i == 1 else blank] for i in range(3)]
+    result = load(write("a.csv", delimited(rows)))
+    assert answers(result) == WANTED
+    assert result.posts[0].author == "ANON-0"
+
+
 def test_a_question_that_only_the_last_respondent_answered(write, load):
     rows = [["Timestamp", "Why?", "Anything else?"]]
     rows += [[TIMES[0], f"Close it for {i} days.", ELSE * (i == 249)] for i in range(250)]

@@ -37,6 +37,7 @@ _SENDER = re.compile(
     r"(?i).{0,60}?\b(?:comments?|submission|letter)\b.{0,80}?\b(?:from|by) (.{1,200})"
     r"|(?:public )?comments?(?: \(\d+\))? of ((?-i:[A-Z]).{1,200}?)(?: (?:on|re:?) .*)?"
     r"|(.{1,200}) [-–] comments?"
+    r"|((?-i:[A-Z][\w'’-]+, [A-Z][\w'’-]+(?: [A-Z]\.?)?))"
 )
 _NOBODY = re.compile(r"(?i)(?:anonymous|anon|unknown|n/?a|\W)*")
 _MARKUP = re.compile(r"</?(?:br|p|span|div)\b|&#?\w+;")

@@ -29,18 +29,9 @@ _HEADINGS = {
     "id": ("responseid", "respondentid", "submissionid", "id", "#"),
     "time": ("recordeddate", "enddate", "datemodified", *TIMESTAMPS, *NAMES["time"], "startdate"),
 }
-_TESTS = {
-    "1",
-    "2",
-    "8",
-    "9",
-    "12",
-    "17",
-    "Survey Preview",
-    "Survey Test",
-    "Spam",
-}  # Qualtrics' Status
-_UNANSWERED = ("", "-99")
+# Qualtrics' Status
+_TESTS = {"1", "2", "8", "9", "12", "17", "Survey Preview", "Survey Test", "Spam"}
+_UNANSWERED = ("", "-99", "Not Answered")  # as Qualtrics and Citizen Space write a blank
 
 
 def matches_table(table: Table) -> bool:
@@ -203,7 +194,8 @@ class _Responses:
         """One person in every thread: the name, told apart from namesakes, or else the id."""
         if id not in self._authors:
             parts = (cells.get(name, "") for name in self._name_columns)
-            words = [p for p in parts if not is_null(p) and p.lower() not in ("anonymous", "-99")]
+            given = (part for part in parts if not is_null(part) and part not in _UNANSWERED)
+            words = [part for part in given if part.lower() != "anonymous"]
             name = " ".join(dict.fromkeys(words))
             self._namesakes[name] += 1
             if not name:  # a number is unique in its own file only

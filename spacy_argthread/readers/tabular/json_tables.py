@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, TypeGuard
 
 from ...errors import ThreadError
 from ...io.column_names import NAMES, fold
@@ -91,6 +91,8 @@ def _walk(root: Any, record: Record, text_names: frozenset[str], run: Run) -> It
             if value is not None:
                 run.refuse(ThreadError(f"expected an object, not {describe(value)}", record.place))
             continue
+        if _is_styled(pieces := value.get("text")):
+            value = value | {"text": "".join(as_dict(piece).get("text", piece) for piece in pieces)}
         has_text = any(_holds_text(k, v, text_names) for k, v in value.items())
         if not has_text and (rows := _as_rows(value, text_names)) is not None:
             pending.append((rows, spot))
@@ -126,6 +128,14 @@ def _holds_text(name: str, value: Any, text_names: frozenset[str]) -> bool:
     if isinstance(value, dict) and fold(name) in ("body", "content"):  # as in {"en": "..."}
         return all(isinstance(v, str | bool) and not k.isdecimal() for k, v in value.items())
     return isinstance(value, str) and (fold(name) in text_names or fold(name) == "description")
+
+
+def _is_styled(pieces: Any) -> TypeGuard[list[Any]]:
+    """One text in pieces, as Telegram writes `["No, ", {"type": "bold", "text": "never"}]`."""
+    if not isinstance(pieces, list):
+        return False
+    styled = [as_dict(piece) for piece in pieces if not isinstance(piece, str)]
+    return bool(styled) and all("type" in s and isinstance(s.get("text"), str) for s in styled)
 
 
 def _is_nest(value: Any) -> bool:
@@ -199,6 +209,16 @@ def _flatten(record: dict[str, Any], prefix: str = "", depth: int = 0) -> dict[s
     for key, value in record.items():
         if isinstance(value, dict) and depth < 3 and prefix + key != "meta":
             flat |= _flatten(value, f"{prefix}{key}.", depth + 1)
+        elif references := _references(value):
+            flat |= {f"{prefix}{key}.{kind}": id for kind, id in references.items()}
         else:
             flat[prefix + key] = value
     return flat
+
+
+def _references(value: Any) -> dict[str, Any]:
+    """The ids by kind, from a list such as X's `[{"type": "replied_to", "id": "1"}]`."""
+    if not isinstance(value, list) or any(as_dict(v).keys() != {"type", "id"} for v in value):
+        return {}
+    ids = {str(reference["type"]): reference["id"] for reference in value}
+    return ids if len(ids) == len(value) else {}
