@@ -11,13 +11,14 @@ from ..thread import Thread
 from .result import Ratio
 from .speed import one_core
 
-_N_POSTS, _N_REPLIES = 300, 20
+_N_POSTS, _N_REPLIES, _N_TURNS = 300, 10, 2
 
 
 def measure_live(analyser: Analyser, threads: list[Thread]) -> list[Ratio]:
     """In CPU time. The input's posts form a chain, where a reply has the most ancestors to read.
 
-    The replies are timed first, so that they gain nothing from what the full run has cached.
+    As on a live forum, the pipeline has met the earlier posts: here it has met them all, once.
+    The two take turns, so that a busy moment slows both alike.
     """
     name = analyser.name_for(threads[0])
     nlp = analyser.pipeline(name)
@@ -26,12 +27,15 @@ def measure_live(analyser: Analyser, threads: list[Thread]) -> list[Ratio]:
         {"id": str(i), "parent": str(i - 1) if i else None, "text": text}
         for i, text in enumerate(islice(texts, _N_POSTS))
     ]
+    one = whole = 0.0
     with one_core():
-        analyze_post(nlp, posts, 1)
-        started = time.process_time()
-        for post_id in range(_N_POSTS - 1, 0, -_N_POSTS // _N_REPLIES):
-            analyze_post(nlp, posts, post_id)
-        between = time.process_time()
         nlp(posts)
-        one, whole = (between - started) / _N_REPLIES, time.process_time() - between
-    return [Ratio(f"a new post, {name}", 1000 * one, f"all {_N_POSTS}", 1000 * whole, "ms of CPU")]
+        for turn in range(_N_TURNS):
+            started = time.process_time()
+            for post_id in range(_N_POSTS - 1 - turn, 0, -_N_POSTS // _N_REPLIES):
+                analyze_post(nlp, posts, post_id)
+            between = time.process_time()
+            nlp(posts)
+            one += 1000 * (between - started) / _N_REPLIES / _N_TURNS
+            whole += 1000 * (time.process_time() - between) / _N_TURNS
+    return [Ratio(f"a new post, {name}", one, f"all {_N_POSTS}", whole, "ms of CPU")]

@@ -10,8 +10,11 @@ from spacy.language import Language
 
 from ..doc import record
 from ..errors import ThreadError, brief
+from ..ml import word_bilstm
 from ..ml.candidates import EarlierPosts
 from ..thread import Post, Sentence, Thread, as_thread
+from .base import ThreadPipe
+from .discourse import DiscourseClassifier
 from .encoder import ThreadEncoder
 from .inter import InterPostLinker
 
@@ -23,10 +26,24 @@ def analyze_post(nlp: Language, thread: Any, post_id: str | int | None = None) -
     """
     thread = as_thread(thread)
     key = str(post_id) if post_id is not None else thread.posts[-1].id if thread.posts else ""
-    if not any(post.id == key for post in thread.posts):
+    given = next((post for post in thread.posts if post.id == key), None)
+    if given is None:
         raise ThreadError(f"has no post {brief(key)}", thread.source, thread.id)
-    stored = record.require(nlp(excerpt(nlp, thread, [key])))
-    return stored.thread.posts[stored.positions[key]]
+    local = [name for name, part in nlp.pipeline if _reads_one_post(part)]
+    stored = record.require(nlp(excerpt(nlp, thread, [key]), disable=local))
+    post = stored.thread.posts[stored.positions[key]]
+    if local and post.sentences and len(post.sentences) > 1:
+        done = [n for n, part in nlp.pipeline if isinstance(part, ThreadPipe) and n not in local]
+        bare = given.sentences and [replace(sentence, link=None) for sentence in given.sentences]
+        alone = record.require(nlp([replace(given, parent=None, sentences=bare)], disable=done))
+        for sentence, read in zip(post.sentences, alone.sentences, strict=True):
+            sentence.relation = read.relation
+    return post
+
+
+def _reads_one_post(part: object) -> bool:
+    """Such a component is spared the ancestors."""
+    return isinstance(part, DiscourseClassifier) and part.model.layers[0].name == word_bilstm.NAME
 
 
 def excerpt(nlp: Language, thread: Thread, ids: Iterable[str]) -> Thread:
@@ -35,22 +52,26 @@ def excerpt(nlp: Language, thread: Thread, ids: Iterable[str]) -> Thread:
         return thread
     by_id = {post.id: post for post in thread.posts}
     parents: dict[str, str | None] = {}
+    stand_ins: dict[str, Post] = {}
     for key in ids:
         chain = [by_id[key]]
         while (parent := chain[-1].parent) is not None:
             chain.append(by_id[parent])
         parents.update((post.id, post.parent) for post in (*chain[: reach + 1], chain[-1]))
         if len(chain) > reach + 2:
-            # The farthest post in reach hangs from one that is not, so its depth is still past 1.
-            parents.setdefault(chain[reach + 1].id, chain[-1].id)
+            # The farthest post in reach hangs from an empty one, so its depth is still past 1.
+            above = chain[reach + 1].id
+            stand_ins[above] = Post("", id=above, parent=chain[-1].id, sentences=[])
 
     def kept(s: Sentence) -> Sentence:
         return replace(s, link=None) if s.link and s.link.post not in parents else s
 
     posts = [
         replace(p, parent=parents[p.id], sentences=p.sentences and list(map(kept, p.sentences)))
-        for p in thread.posts
         if p.id in parents
+        else stand_ins[p.id]
+        for p in thread.posts
+        if p.id in parents or p.id in stand_ins
     ]
     return replace(thread, posts=posts)
 

@@ -210,6 +210,8 @@ def test_one_post_gets_the_labels_of_a_full_run(request, pipeline):
                 s.link and (s.link.post, s.link.sentence, s.link.label) for s in (found, wanted)
             ]
             assert links[0] == links[1]
+            senses = [s.relation and (s.relation.label, s.relation.sense) for s in (found, wanted)]
+            assert senses[0] == senses[1]
     assert analyze_post(nlp, posts).id == "s2"
     with pytest.raises(ArgthreadError, match="has no post 'x'"):
         analyze_post(nlp, posts, "x")
