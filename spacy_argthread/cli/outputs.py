@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from ..corrections.sparing import spare_corrections
 from ..errors import ArgthreadError
 from ..export.folders import check_replaceable
 from ..export.formats import FORMATS, choose_format
@@ -56,14 +57,8 @@ class Outputs:
             check_replaceable(path)
         elif path.is_dir():
             raise ArgthreadError(f"cannot write {path}: it is a folder")
-        elif format.name in ("csv", "xlsx") and path.is_file():
-            from ..corrections.rows import holds_work
-
-            if holds_work(path):
-                raise ArgthreadError(
-                    f"will not replace {path}: it was edited after its export. Write to another "
-                    f"name, and add --corrections {path} to carry the corrections over"
-                )
+        else:
+            spare_corrections(path, as_sheet=format.name in ("csv", "xlsx"))
 
     def write(self, threads: Iterable[Thread]) -> None:
         """Nothing is replaced unless `threads` comes to its end without an error."""

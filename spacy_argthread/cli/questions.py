@@ -78,13 +78,14 @@ class Questions:
             return staging.stage(threads) if staging else iter(threads)
 
         threads = analysis.run(inputs, keep_analysed=True, skip=prepared)
-        corpus = Corpus.of(edits.apply(staging.collect(threads) if staging else threads))
+        threads = staging.collect(threads) if staging else threads
+        corpus = Corpus.of(edits.apply(threads, for_digest=True))
         findings = Findings(gather_claims(corpus))
         if hearing:
             findings.proposal = hearing.proposal
             findings.verdicts = hearing.verdicts(corpus, analysis.attempt)
         findings.themes = self._themes(findings.claims, codes, named, analysis.model)
-        return findings
+        return edits.correct(findings)
 
     def _themes(
         self, claims: Claims, codes: list[Code] | None, encoder: Encoder | None, model: str | None

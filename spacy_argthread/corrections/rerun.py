@@ -14,9 +14,9 @@ from ..export.record import Record, thread_digest
 from ..export.sheet import row_places
 from ..export.view import Place, segmented, units_of
 from ..privacy.ids import veiled
-from ..privacy.pseudonyms import could_stand_for
 from ..thread import Post, Thread
 from .edits import Edit, apply_edits
+from .matching import find_sentence
 from .rows import Row, load_sheet
 
 Rows = dict[int, Row]
@@ -155,18 +155,7 @@ class _Finder:
 
     def find(self, record: Record) -> Place:
         post = self.post_of(record)
-        texts = [post.text[s.start : s.end] for s in post.sentences or ()]
-        for is_same in (str.__eq__, _is_respaced, _is_renamed):
-            found = [i for i, text in enumerate(texts) if is_same(record.text, text)]
-            if record.index in found:
-                return post.id, record.index
-            if len(found) == 1:
-                return post.id, found[0]
-            if found:
-                raise ArgthreadError(f"post {brief(post.id)} has changed, and has its text twice")
-        raise ArgthreadError(
-            f"{brief(record.text, 60)} is no longer a sentence of post {brief(post.id)}"
-        )
+        return post.id, find_sentence(post, record.index, record.text)
 
     def find_row(self, number: int) -> tuple[Place, str | None]:
         """A link's target, and its role as the analyst saw it."""
@@ -184,12 +173,3 @@ class _Finder:
 
 def _head(rows: Rows) -> Record:
     return next(iter(rows.values())).record
-
-
-def _is_respaced(text: str, other: str) -> bool:
-    return text.split() == other.split()
-
-
-def _is_renamed(text: str, other: str) -> bool:
-    """The sheet may have been pseudonymized, or the input."""
-    return could_stand_for(text, other) or could_stand_for(other, text)

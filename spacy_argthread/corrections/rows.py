@@ -29,11 +29,11 @@ _STANCES = {
     **dict.fromkeys((NEITHER, "neutral", "no side", "中立", "どちらでもない"), NEITHER),
     "": None,
 }
-_KEPT = {
+TICKS = {
     **dict.fromkeys(("yes", "y", "x", "true", "1", "はい", "○"), "yes"),
     **dict.fromkeys(("", "no", "n", "false", "0", "いいえ"), None),
-    "role": "role",
 }
+_KEPT = TICKS | {"role": "role"}
 _GROUPED = re.compile(r"(\d{1,3}(?:[,.' ]\d{3})+)(?:[.,]0{1,2})?")
 _WHOLE = re.compile(r"(?:row |#)?(\d{1,12})(?:[.,]0+)?")
 
@@ -174,7 +174,7 @@ def _cells(
                         n: cells[i].strip() if i < len(cells) else "" for n, i in columns.items()
                     }
                     added = {
-                        headings.get(i, f"column {i + 1}"): _unguarded(cell)
+                        headings.get(i, f"column {i + 1}"): unguarded(cell)
                         for i, cell in enumerate(cells)
                         if i not in ours and cell.strip()
                     }
@@ -218,13 +218,13 @@ def _added_headings(header: list[str], ours: set[int]) -> dict[int, str]:
     """As the analyst wrote them. One that another column has already gets a number."""
     headings: dict[int, str] = {}
     for i, cell in enumerate(header):
-        if i not in ours and (name := _unguarded(cell).strip("\ufeff")):
+        if i not in ours and (name := unguarded(cell).strip("\ufeff")):
             is_taken = is_own_column(name) or name in headings.values()
             headings[i] = f"{name} ({i + 1})" if is_taken else name
     return headings
 
 
-def _unguarded(cell: str) -> str:
+def unguarded(cell: str) -> str:
     """Without the apostrophe that keeps a CSV cell from being a formula."""
     return (cell[1:] if cell.startswith("'") and looks_like_formula(cell[1:]) else cell).strip()
 
@@ -233,9 +233,9 @@ def _read_row(record: Record, cells: Mapping[str, str], where: str) -> Row:
     try:
         role = None
         if cells["role"] or record.role:
-            role = _choose(cells, "role", _ROLES, "claim, premise or none")
-        stance = _choose(cells, "stance", _STANCES, "support or attack, or else neither")
-        kept = _choose(cells, "corrected", _KEPT, "yes, role or empty")
+            role = choose(cells, "role", _ROLES, "claim, premise or none")
+        stance = choose(cells, "stance", _STANCES, "support or attack, or else neither")
+        kept = choose(cells, "corrected", _KEPT, "yes, role or empty")
         to = _number(cells["links_to"])
         if to is None and folded(cells["links_to"]) not in ("", "-", "none"):
             raise ArgthreadError(f"links_to must be one row number, not {brief(cells['links_to'])}")
@@ -258,11 +258,11 @@ def _read_row(record: Record, cells: Mapping[str, str], where: str) -> Row:
     )
 
 
-def _choose(cells: Mapping[str, str], column: str, choices: Mapping[str, T], allowed: str) -> T:
+def choose(cells: Mapping[str, str], column: str, choices: Mapping[str, T], allowed: str) -> T:
     value = cells.get(column, "")
     if folded(value) not in choices:
         raise ArgthreadError(
-            f"{column} must be {allowed}, not {brief(value) if value else 'empty'}"
+            f"{column.partition(' ')[0]} must be {allowed}, not {brief(value) if value else 'empty'}"
         )
     return choices[folded(value)]
 

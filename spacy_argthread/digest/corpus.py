@@ -54,17 +54,39 @@ class Entry:
 
 @dataclass(slots=True)
 class Line:
-    """A sentence. `target` is the line that it links to, or -1."""
+    """A sentence. `target` is the line that it links to, or -1.
+
+    A language model gives no probabilities, so what it guessed has a score of 1.
+    """
 
     sentence: Sentence
     entry: int
     text: str
     target: int = -1
+    is_model_labelled: bool = False
 
     @property
     def is_own(self) -> bool:
         """Quotes and code are not the author's statements."""
         return not (self.sentence.quote or self.sentence.code)
+
+    @property
+    def is_corrected(self) -> bool:
+        return self.sentence.extra.get("corrected") is True
+
+    @property
+    def is_link_corrected(self) -> bool:
+        return self.sentence.extra.get("link_corrected") is True
+
+    @property
+    def score(self) -> float | None:
+        """None where the role was given or corrected."""
+        return self._score(self.sentence.score, self.is_corrected)
+
+    @property
+    def link_score(self) -> float | None:
+        link = self.sentence.link
+        return self._score(link.score, self.is_link_corrected) if link else None
 
     @property
     def confidence(self) -> float:
@@ -77,11 +99,16 @@ class Line:
 
     @property
     def is_link_given(self) -> bool:
-        return self.sentence.link is not None and self.sentence.link.score is None
+        return self.sentence.link is not None and self.link_score is None
 
     @property
     def label(self) -> str | None:
         return self.sentence.link.label if self.sentence.link else None
+
+    def _score(self, given: float | None, is_corrected: bool) -> float | None:
+        if given is not None:
+            return float(given)
+        return 1.0 if self.is_model_labelled and not is_corrected else None
 
 
 @dataclass
@@ -184,6 +211,7 @@ class Corpus:
 
     def _add(self, thread: Thread, people: dict[str | int, int]) -> None:
         first_line = len(self.lines)
+        is_model_labelled = (thread.model or {}).get("model_labelled") is True
         numbers: dict[str | None, int] = {None: -1}
         for position, depth in tree.walk(thread.parents()):
             post = thread.posts[position]
@@ -193,7 +221,8 @@ class Corpus:
             numbers[post.id] = number = len(self.entries)
             start = len(self.lines)
             self.lines += [
-                Line(s, number, post.text[s.start : s.end]) for s in post.sentences or ()
+                Line(s, number, post.text[s.start : s.end], is_model_labelled=is_model_labelled)
+                for s in post.sentences or ()
             ]
             person = people.setdefault(post.author or number, len(people))
             lines = range(start, len(self.lines))

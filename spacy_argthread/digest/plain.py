@@ -9,6 +9,7 @@ from .claims import Claims
 from .corpus import Corpus
 from .findings import Findings
 from .meaning import find_topics
+from .sample import check_sample
 from .tally import Digest, Objection, Side, Tally, Voices, count
 from .theme_tally import Crowd, ThemeTally, count_crowd, count_themes
 
@@ -32,7 +33,13 @@ def digest_to_dict(findings: Findings, *, min_confidence: float = 0.0) -> dict[s
         "min_confidence": min_confidence,
         "totals": corpus.totals() | {"claims": len(ids)},
         "proposal": writer.proposal(comments),
-        "theme_method": {"source": found.source, "encoder": found.encoder, "column": found.column},
+        "theme_method": found.method(),
+        "corrections": {
+            "sentences": sum(line.is_corrected for line in corpus.lines),
+            "comments": len(findings.changes.posts),
+            "names": len(findings.changes.names),
+        },
+        "sample": check_sample(findings),
         "themes": [writer.theme(tally) for tally in themes],
         "no_theme": writer.crowd(count_crowd(findings, unthemed, min_confidence))
         | {"sources": [_post(corpus, post) for post in unthemed]},
@@ -75,11 +82,13 @@ class _ThemeWriter:
         }
 
     def typical(self, line: int) -> dict[str, Any]:
+        post = self.corpus.lines[line].entry
         return {
             "text": self.corpus.claim_text(line),
             "source": _sentence(self.corpus, line),
             "claim": self.claim_ids.get(line),
-            "verdict": self.findings.side(self.corpus.lines[line].entry, self.min_confidence),
+            "verdict": self.findings.side(post, self.min_confidence),
+            "corrected": post in self.findings.changes.verdicts,
         }
 
     def crowd(self, crowd: Crowd) -> dict[str, Any]:
@@ -112,6 +121,7 @@ class _ThemeWriter:
         findings, corpus, themes = self.findings, self.corpus, self.findings.themes
         parts = (part for theme in themes.themes for part in theme.subthemes)
         part_of = {corpus.lines[line].entry: part.id for part in parts for line in part.lines}
+        corrected = findings.changes.posts
         return [
             {
                 "thread": corpus.threads[entry.thread].id,
@@ -121,6 +131,7 @@ class _ThemeWriter:
                 "subtheme": part_of.get(number),
                 "verdict": findings.side(number, self.min_confidence),
                 "judged": number in findings.verdicts,
+                "corrected": number in corrected,
             }
             for number, entry in enumerate(corpus.entries)
         ]

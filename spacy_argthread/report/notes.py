@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from ..lang import get_language
 from .words import all_words, phrase
 
 Item = dict[str, Any]
+_SLACK = 1e-9
 
 
 def provenance(models: list[Item], is_guessed: bool, lang: str) -> list[str]:
@@ -37,7 +39,11 @@ def theme_note(method: Item, lang: str) -> str:
     if method["source"] == "column":
         return phrase(lang, "themes_column", column=method["column"])
     said = [phrase(lang, f"themes_{method['source']}"), phrase(lang, "themes_overlap")]
-    return " ".join(said if method["encoder"] else [*said, phrase(lang, "themes_by_words")])
+    if method["language_model"]:
+        said[0] = phrase(lang, f"themes_llm_{method['source']}", model=method["language_model"])
+    elif not method["encoder"]:
+        said.append(phrase(lang, "themes_by_words"))
+    return " ".join(said)
 
 
 def digest_notes(digest: Item, is_guessed: bool, lang: str) -> list[str]:
@@ -45,10 +51,27 @@ def digest_notes(digest: Item, is_guessed: bool, lang: str) -> list[str]:
     notes, totals = provenance(digest["models"], is_guessed, lang), digest["totals"]
     if digest["min_confidence"]:
         notes.append(phrase(lang, "cut_off", value=f"{digest['min_confidence']:.0%}"))
-    for key, n in (("anonymous", totals["anonymous_posts"]), ("rejected", totals["rejected"])):
-        if n:
-            notes.append(phrase(lang, f"{key}_note", n))
-    return notes
+    counts = {
+        "anonymous": totals["anonymous_posts"],
+        "rejected": totals["rejected"],
+        "corrections": sum(digest["corrections"].values()),
+    }
+    return notes + [phrase(lang, f"{key}_note", n) for key, n in counts.items() if n]
+
+
+def sample_notes(sample: Item, lang: str) -> tuple[str, list[str]]:
+    """What was checked, and each figure with its interval. assets/check.js says the same."""
+
+    def figure(key: str, found: Item) -> str:
+        # An interval is rounded outwards.
+        low, high = math.floor(100 * found["low"] + _SLACK), math.ceil(100 * found["high"] - _SLACK)
+        share = math.floor(100 * found["share"] + 0.5)
+        return phrase(lang, "interval", what=phrase(lang, key), share=share, low=low, high=high)
+
+    key = "sample_people" if sample["shares"] else "sample_comments"
+    figures = [figure(f"verdict_{side}", own) for side, own in (sample["shares"] or {}).items()]
+    figures += [figure(k, sample[k]) for k in ("verdict_accuracy", "theme_accuracy") if sample[k]]
+    return phrase(lang, key, sample["checked"], all=f"{sample['of']:,}"), figures
 
 
 def proposal_note(proposal: Item, lang: str) -> str:

@@ -9,7 +9,15 @@ from ..digest.claims import SIDES
 from ..digest.corpus import Corpus
 from ..digest.verdicts import VERDICTS
 from .blocks import Block, Chart, Run
-from .notes import Item, digest_notes, language_warnings, proposal_note, split_text, theme_note
+from .notes import (
+    Item,
+    digest_notes,
+    language_warnings,
+    proposal_note,
+    sample_notes,
+    split_text,
+    theme_note,
+)
 from .words import phrase
 
 _POINTS_SHOWN = 3
@@ -51,6 +59,11 @@ class _Writer:
             yield _block("quote", proposal["text"])
             yield _block("text", Run(self.crowd(proposal), bold=True))
             yield _block("note", proposal_note(proposal, self.lang))
+        if digest["sample"]:
+            about, figures = sample_notes(digest["sample"], self.lang)
+            yield _block("heading", say("sample"), level=2)
+            yield _block("note", about)
+            yield from (_block("item", figure) for figure in figures)
         if digest["themes"]:
             yield from self.themes()
         yield from self.section("claims", digest["claims"], self.claim)
@@ -125,7 +138,8 @@ class _Writer:
         [claim] = self.claims([typical["claim"]]) if typical["claim"] else [None]
         facts = self.facts(claim) if claim and (claim["people"] > 1 or claim["votes"]) else []
         if typical["verdict"]:
-            facts.append(self.say(f"guess_{typical['verdict']}"))
+            kind = "given" if typical["corrected"] else "guess"
+            facts.append(self.say(f"{kind}_{typical['verdict']}"))
         note = [f" — {' · '.join(facts)}"] if facts else []
         yield _block("item", self.link(typical["text"], typical["source"]), *note)
         if claim:

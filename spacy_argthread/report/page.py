@@ -19,6 +19,9 @@ _SCRIPTS = (
     "claims",
     "tally",
     "theme_tally",
+    "edits",
+    "sample",
+    "saving",
     "controls",
     "cards",
     "chart",
@@ -29,9 +32,11 @@ _SCRIPTS = (
     "map",
     "inspector",
     "thread",
+    "editors",
+    "check",
     "main",
 )
-_STYLES = ("frame", "digest", "themes", "thread")
+_STYLES = ("frame", "digest", "themes", "thread", "editors")
 
 
 def render_page(

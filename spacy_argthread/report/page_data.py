@@ -8,10 +8,13 @@ from datetime import UTC, datetime
 from itertools import accumulate
 from typing import Any
 
+from ..corrections import saved
+from ..digest.changes import Changes
 from ..digest.claims import Claims
 from ..digest.corpus import Corpus, Entry, Line
 from ..digest.fields import fields_of
 from ..digest.findings import Findings
+from ..digest.sample import MAX_OFFERED, MIN_CHECKED, draw, guessed_sides
 from ..digest.tally import LIMITS
 from ..digest.theme_tally import N_TYPICAL
 from ..digest.themes import Theme
@@ -26,26 +29,30 @@ _NOT_FIELDS = ("url", "title", "agrees", "disagrees", "moderated", "parent_infer
 
 
 def page_data(findings: Findings) -> dict[str, Any]:
-    """Only labels, and what needs a model or a lexicon. The page follows links and counts."""
-    claims, corpus, themes = findings.claims, findings.corpus, findings.themes
+    """Only labels, and what needs a model or a lexicon. The page follows links and counts.
+
+    Themes and verdicts are the model's, with the corrections apart, as the sample compares them.
+    """
+    claims, corpus, guessed = findings.claims, findings.corpus, findings.as_guessed
+    themes = guessed.themes
     fields, values = _meta_values(corpus)
     said, warned = corpus.models(), corpus.language_warnings()
     is_guessed = corpus.is_guessed()
-    method = {"source": themes.source, "encoder": themes.encoder, "column": themes.column}
     return {
         "words": all_words(),
         "notes": {
             lang: {
                 "provenance": provenance(said, is_guessed, lang),
                 "warnings": language_warnings(warned, lang),
-                "themes": theme_note(method, lang),
+                "themes": theme_note(themes.method(), lang),
             }
             for lang in all_words()
         },
         "isGuessed": is_guessed,
         "totals": corpus.totals(),
-        "limits": LIMITS._asdict() | {"typical": N_TYPICAL},
+        "limits": LIMITS._asdict() | {"typical": N_TYPICAL, "min_checked": MIN_CHECKED},
         "threads": [corpus.title(number) for number in range(len(corpus.threads))],
+        "threadIds": [thread.id for thread in corpus.threads],
         "fields": fields,
         "posts": [_post(entry, own) for entry, own in zip(corpus.entries, values, strict=True)],
         "lines": [row for entry in corpus.entries for row in _lines(corpus, entry)],
@@ -54,10 +61,28 @@ def page_data(findings: Findings) -> dict[str, Any]:
         "copies": claims.copies,
         "standIns": sorted(claims.stand_ins),
         "themes": [_theme(theme) for theme in themes.themes],
+        "themeSource": themes.source,
         "assigned": [themes.assigned.get(post, []) for post in range(len(corpus.entries))],
         "proposal": findings.proposal,
-        "verdicts": [[post, *verdict] for post, verdict in findings.verdicts.items()],
+        "verdicts": [[post, *verdict] for post, verdict in guessed.verdicts.items()],
+        "changes": _changes(findings.changes),
+        "sample": _sample(findings),
+        "saveAs": {"format": saved.FORMAT, "version": saved.VERSION},
     }
+
+
+def _changes(changes: Changes) -> dict[str, Any]:
+    posts = [
+        [post, changes.themes.get(post), changes.verdicts.get(post), post in changes.checked]
+        for post in sorted(changes.posts)
+    ]
+    return {"posts": posts, "names": list(changes.names.items())}
+
+
+def _sample(findings: Findings) -> dict[str, Any]:
+    draws = draw(findings)
+    sides = guessed_sides(findings, draws)
+    return {"draws": draws[:MAX_OFFERED], "size": len(draws), "sides": sides}
 
 
 def _folds(claims: Claims) -> list[list[int]]:
@@ -119,9 +144,9 @@ def _lines(corpus: Corpus, entry: Entry) -> Iterator[list[Any]]:
             _role(line),
             line.target,
             line.label,
-            _score(sentence.score),
-            _score(sentence.link and sentence.link.score),
-            sentence.extra.get("corrected") is True or None,
+            line.score,
+            line.link_score,
+            ("link" if line.is_link_corrected else "role") if line.is_corrected else None,
             relation and [relation.label, relation.sense, _score(relation.score)],
         ]
         while row[-1] is None:

@@ -1,25 +1,42 @@
-"""The digest as sheets. The sheet of themes is also a codebook, which `--themes` reads."""
+"""The digest as sheets. `--themes` reads the sheet of themes, and `--corrections` the workbook."""
 
 from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Alignment, Font
+from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
 
+from ..corrections import workbook
+from ..corrections.matching import lasting_id
+from ..corrections.review import fingerprint, proposal_key
+from ..corrections.workbook import CHECKED, NOT_JUDGED, OTHER_THEMES, THEME, VERDICT
 from ..digest.fields import fields_of
 from ..digest.findings import Findings
+from ..digest.sample import MAX_OFFERED, draw
 from ..digest.themes.codebook import COLUMNS
 from ..digest.verdicts import VERDICTS
+from ..export.added import Cells
 from ..export.sheet import Cell, looks_like_formula
 from ..export.text import one_line, visible
-from .notes import Item, digest_notes, language_warnings, proposal_note, split_text, theme_note
+from .notes import (
+    Item,
+    digest_notes,
+    language_warnings,
+    proposal_note,
+    sample_notes,
+    split_text,
+    theme_note,
+)
 from .words import phrase
+
+Recorded = tuple[list[Cell], Cells, workbook.Record]  # a row, its added cells, and its record
 
 _N_EXAMPLES = 15
 _EXAMPLE_CHARS = 1000
@@ -27,6 +44,7 @@ _CELL_CHARS = 32_000  # Excel holds 32,767
 _WIDTHS = {"name": 36, "description": 40, "examples": 70, "text": 80, "theme": 30, "notes": 120}
 _WRAPPED = ("name", "description", "text", "notes")
 _SIDE_COLUMNS = ("for (estimate)", "against (estimate)", "no clear side (estimate)")
+_EDITABLE = PatternFill("solid", fgColor="FFF9DB")
 
 
 def themes_to_csv(findings: Findings, digest: Item) -> str:
@@ -41,9 +59,15 @@ def themes_to_csv(findings: Findings, digest: Item) -> str:
 
 def to_xlsx(findings: Findings, digest: Item, lang: str) -> bytes:
     book = Workbook(write_only=True)
-    _add_sheet(book, "Themes", _theme_rows(findings, digest))
-    _add_sheet(book, "Comments", _comment_rows(findings, digest))
-    _add_sheet(book, "Notes", ([note] for note in _notes(findings, digest, lang)))
+    choices = {
+        THEME: f"Themes!$B$2:$B${max(2, len(digest['themes']) + 1)}",
+        OTHER_THEMES: None,
+        VERDICT: f'"{",".join(VERDICTS)}"',
+        CHECKED: '"yes"',
+    }
+    _add_sheet(book, "Themes", _recorded_themes(findings, digest), {"name": None})
+    _add_sheet(book, "Comments", _comment_rows(findings, digest), choices)
+    _add_sheet(book, "Notes", ([note] for note in _notes(findings, digest, lang)), {})
     packed = io.BytesIO()
     book.save(packed)
     return packed.getvalue()
@@ -53,16 +77,43 @@ def _theme_rows(findings: Findings, digest: Item) -> Iterator[list[Cell]]:
     sides = VERDICTS if digest["proposal"] else ()
     places = {theme.id: place for place, theme in enumerate(findings.themes.themes)}
     *named, examples = COLUMNS
-    yield [*named, "people", "posts", *_SIDE_COLUMNS[: len(sides)], "subthemes", examples]
+    marks = ["generated name"] * any(theme["generated"] for theme in digest["themes"])
+    yield [*named, *marks, "people", "posts", *_SIDE_COLUMNS[: len(sides)], "subthemes", examples]
     for theme in digest["themes"]:
         yield [
             *(one_line(theme[key]) for key in named),
+            *["yes" * theme["generated"]] * len(marks),
             theme["people"],
             theme["posts"],
             *(theme["verdicts"][side] for side in sides),
             "; ".join(f"{part['name']} ({part['people']})" for part in theme["subthemes"]),
             "\n".join(_examples(findings, places[theme["id"]])),
         ]
+
+
+def _recorded_themes(findings: Findings, digest: Item) -> Iterator[list[Cell]]:
+    header, *rows = _theme_rows(findings, digest)
+    guessed = findings.as_guessed.themes
+    names = {theme.id: theme.name for theme in guessed.themes}
+
+    def recorded(theme: Item, row: list[Cell]) -> Recorded:
+        cells = dict(zip(map(str, header), map(str, row), strict=True))
+        record = {"id": theme["id"], "name": names[theme["id"]], "shown": cells["name"]}
+        record |= {"source": guessed.source, "codebook": workbook.codebook_key(cells)}
+        return row, findings.changes.theme_cells.get(theme["id"], {}), record
+
+    return _with_records(header, workbook.THEME_RECORD, list(map(recorded, digest["themes"], rows)))
+
+
+def _with_records(header: list[Cell], column: str, rows: list[Recorded]) -> Iterator[list[Cell]]:
+    """The columns that a reviewer added follow the others, and the record comes last."""
+    names = dict.fromkeys(name for _, cells, _ in rows for name in cells)
+    headings = {name: f"{name} (added)" if name in header else name for name in names}
+    own = workbook.heading_keys(map(str, header))
+    yield [*header, *headings.values(), column]
+    for row, cells, record in rows:
+        added = {heading: cells.get(name, "") for name, heading in headings.items()}
+        yield [*row, *added.values(), workbook.pack(record, own, added)]
 
 
 def _examples(findings: Findings, place: int) -> list[str]:
@@ -79,29 +130,50 @@ def _examples(findings: Findings, place: int) -> list[str]:
 
 
 def _comment_rows(findings: Findings, digest: Item) -> Iterator[list[Cell]]:
-    corpus, comments = findings.corpus, findings.corpus.comments()
+    corpus, comments, changes = findings.corpus, findings.corpus.comments(), findings.changes
     every = [*digest["themes"], *(part for t in digest["themes"] for part in t["subthemes"])]
-    names = {theme["id"]: theme["name"] for theme in every}
+    names = {theme["id"]: one_line(theme["name"]) for theme in every}
     fields = fields_of(corpus)
     columns = list(dict.fromkeys(name for post in comments for name in fields[post]))
-    has_sides = digest["proposal"] is not None
-    header = ["number", "thread", "post", "reply to", "author", "text", "theme", "other themes"]
-    header += ["subtheme", *["verdict (estimate)"] * has_sides]
-    yield [*header, *(f"meta.{name}" if name in header else name for name in columns)]
-    for number in comments:
-        post, row = corpus.entries[number].post, digest["assignments"][number]
-        main, *others = [names[id] for id in row["themes"]] or [None]
-        yield [
+    lots = {post: n for n, posts in enumerate(draw(findings)[:MAX_OFFERED], 1) for post in posts}
+    editable = [THEME, OTHER_THEMES, *[VERDICT] * (findings.proposal is not None), CHECKED]
+    own = ["number", "thread", "post", "reply to", "author", "text", *editable]
+    own += ["sample", "subtheme"]
+    corrected = {"themes": changes.themes, "verdict": changes.verdicts}
+
+    def recorded(number: int) -> Recorded:
+        entry, row = corpus.entries[number], digest["assignments"][number]
+        post = entry.post
+        main, *others = [names[id] for id in row["themes"]] or [""]
+        cells = {
+            THEME: main,
+            OTHER_THEMES: "; ".join(others),
+            VERDICT: row["verdict"] if row["judged"] else NOT_JUDGED,
+            CHECKED: "yes" * (number in changes.checked),
+        }
+        record = {
+            "thread": lasting_id(row["thread"]),
+            "thread_number": entry.thread + 1,
+            "post": lasting_id(post.id),
+            "fingerprint": fingerprint(post.text),
+            "proposal": proposal_key(findings.proposal),
+            "cells": {name: cells[name] for name in editable},
+            "kept": [name for name, posts in corrected.items() if number in posts],
+        }
+        shown = [
             *(row[key] for key in ("number", "thread", "post")),
             post.parent,
             post.author,
             post.text,
-            main,
-            "; ".join(map(str, others)),
+            *(cells[name] for name in editable),
+            lots.get(number),
             names.get(row["subtheme"]),
-            *[row["verdict"] if row["judged"] else "not judged"] * has_sides,
             *("; ".join(fields[number].get(name, ())) for name in columns),
         ]
+        return shown, changes.post_cells.get(number, {}), record
+
+    header: list[Cell] = [*own, *(f"meta.{name}" if name in own else name for name in columns)]
+    return _with_records(header, workbook.COMMENT_RECORD, list(map(recorded, comments)))
 
 
 def _notes(findings: Findings, digest: Item, lang: str) -> Iterator[str]:
@@ -111,31 +183,47 @@ def _notes(findings: Findings, digest: Item, lang: str) -> Iterator[str]:
         yield f"{phrase(lang, 'proposal')}: {proposal['text']}"
         yield f"{split_text('split', proposal['verdicts'], lang)} ({phrase(lang, 'estimate')})"
         yield proposal_note(proposal, lang)
+    if digest["sample"]:
+        about, figures = sample_notes(digest["sample"], lang)
+        yield from (about, *figures)
     if digest["themes"]:
         yield theme_note(digest["theme_method"], lang)
         yield f"{phrase(lang, 'no_theme')}: {phrase(lang, 'n_posts', digest['no_theme']['posts'])}"
     yield from digest_notes(digest, findings.corpus.is_guessed(), lang)
 
 
-def _add_sheet(book: Workbook, title: str, rows: Iterable[list[Cell]]) -> None:
+def _add_sheet(
+    book: Workbook, title: str, rows: Iterable[list[Cell]], editable: Mapping[str, str | None]
+) -> None:
+    """`editable` names the yellow columns, each with the formula of its drop-down list, if any."""
     page = book.create_sheet(title)
     header, *body = rows
     for number, name in enumerate(map(str, header), 1):
         width = _WIDTHS.get(name, max(10, min(len(name) + 4, 26)))
-        page.column_dimensions[get_column_letter(number)].width = width
+        letter = get_column_letter(number)
+        page.column_dimensions[letter].width = width
+        if body and (formula := editable.get(name)):
+            cells = f"{letter}2:{letter}{len(body) + 1}"
+            page.data_validations.append(DataValidation("list", formula, sqref=cells))
     page.freeze_panes = "A2"
     page.auto_filter.ref = f"A1:{get_column_letter(len(header))}{len(body) + 1}"
     plain, wrapped = Alignment(vertical="top"), Alignment(vertical="top", wrap_text=True)
     page.append([_cell(page, name, font=Font("Calibri", 11, bold=True)) for name in header])
-    looks = [wrapped if name in _WRAPPED else plain for name in header]
+    looks = [
+        {"alignment": wrapped if name in _WRAPPED else plain}
+        | ({"fill": _EDITABLE} if name in editable else {})
+        for name in header
+    ]
     for row in body:
-        page.append([_cell(page, v, alignment=look) for v, look in zip(row, looks, strict=True)])
+        page.append([_cell(page, value, **look) for value, look in zip(row, looks, strict=True)])
 
 
 def _cell(page: Any, value: Cell, **looks: Any) -> Any:
     if value is None or value == "":
-        return None
-    if not isinstance(value, str):
+        if "fill" not in looks:
+            return None
+        cell = WriteOnlyCell(page)
+    elif not isinstance(value, str):
         cell = WriteOnlyCell(page, value)
     else:
         text = visible(value[:_CELL_CHARS]) + "…" * (len(value) > _CELL_CHARS)

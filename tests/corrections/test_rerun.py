@@ -229,7 +229,7 @@ def test_threads_are_told_by_content_where_ids_fail(sheet):
 def test_with_pseudonyms(sheet, capsys, in_sheet, in_rerun):
     path = sheet({7: {"stance": "support"}}, *Edits(pseudonymize=in_sheet).apply([road()]))
     newcomer = analysed(post("1", None, "resident_9", ("Hello.", "none")))
-    _, thread = Edits(path, in_rerun).apply([newcomer, road()])
+    _, thread = Edits([path], in_rerun).apply([newcomer, road()])
     text = "Keep it open, @person_2." if in_rerun else KEEP
     assert labels(thread)[text] == ("claim", "support", CLOSE)
     assert [
@@ -250,7 +250,7 @@ def test_an_unusable_sheet_is_refused_before_any_thread_is_read(sheet, old, new,
     path = sheet({})
     path.write_bytes(path.read_bytes().replace(old.encode(), new.encode(), 1))
     with pytest.raises(ArgthreadError, match=f"a.csv: .*{message}"):
-        Edits(path).apply(iter(pytest.fail, None))
+        Edits([path]).apply(iter(pytest.fail, None))
 
 
 @pytest.mark.parametrize(
@@ -258,7 +258,7 @@ def test_an_unusable_sheet_is_refused_before_any_thread_is_read(sheet, old, new,
 )
 def test_the_sheet_must_be_a_file(tmp_path, name, message):
     with pytest.raises(ArgthreadError, match=message):
-        Edits(tmp_path / name).apply([])
+        Edits([tmp_path / name]).apply([])
 
 
 CELLS = st.fixed_dictionaries(

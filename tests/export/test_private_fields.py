@@ -120,7 +120,7 @@ def test_ids_that_are_addresses_are_veiled_and_corrections_still_find_them(tmp_p
     assert not any(word in json.dumps(hidden.to_dict()) for word in ("ida@", "Tarn"))
     exported, rerun = (hidden, given) if in_sheet else (given, hidden)
     changes = {2: {"role": "none"}, 3: {"stance": "support"}}
-    [thread] = Edits(edited(tmp_path / "a.csv", [exported], changes)).apply([rerun])
+    [thread] = Edits([edited(tmp_path / "a.csv", [exported], changes)]).apply([rerun])
     assert [found[:2] for found in labels(thread).values()] == [("none",), ("claim", "support")]
 
 

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from ...corrections.sparing import spare_corrections
 from ...errors import ArgthreadError
 from ...report.destination import check_destination, is_stdout, write_bytes, write_text
 from ...report.words import PageLanguage
@@ -98,6 +99,8 @@ def digest(
 
     check_destination(output)
     format = to or _format_of(output)
+    if output is not None:
+        spare_corrections(output, as_sheet=format in (Format.XLSX, Format.THEMES))
     if format in (Format.DOCX, Format.XLSX) and is_stdout(output) and sys.stdout.isatty():
         raise ArgthreadError(f"{format} cannot be shown in a terminal: add --output FILE.{format}")
     findings = questions.answer(inputs, analysis, edits)

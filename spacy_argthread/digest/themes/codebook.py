@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...corrections.rows import unguarded
 from ...errors import ArgthreadError, brief
-from ...export.sheet import looks_like_formula
 from ...io.column_names import fold
 from ...io.sheets import sheets
 from ...io.sources import Source
@@ -57,7 +57,7 @@ def read_codebook(path: Path) -> list[Code]:
                 f"{path}, row {row}: it has more cells than there are columns. Put quotation "
                 "marks round a text that holds a comma"
             )
-        code = _code([(name, _text(cell)) for name, cell in zip(header, cells, strict=False)])
+        code = _code([(name, unguarded(cell)) for name, cell in zip(header, cells, strict=False)])
         if not code.name:
             raise ArgthreadError(f"{path}, row {row}: the theme has no name")
         if row_of.setdefault(code.id, row) != row:
@@ -81,8 +81,3 @@ def _code(cells: list[tuple[str, str]]) -> Code:
         for line in cell.splitlines()
     )
     return Code(named.get("id") or name, name, description, tuple(filter(None, lines)))
-
-
-def _text(cell: str) -> str:
-    """Without the apostrophe that kept it from being taken for a formula."""
-    return (cell[1:] if cell.startswith("'") and looks_like_formula(cell[1:]) else cell).strip()

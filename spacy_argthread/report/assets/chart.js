@@ -17,6 +17,11 @@ function crowdBar({ nPeople, sides }, most) {
 
 const estimateTag = () => h("span.tag.guessed", null, t("estimate"));
 
+function verdictTag(post) {
+  const [look, key] = post.edit?.verdict ? ["given", "given"] : ["guessed", "guess"];
+  return post.verdict && h(`span.tag.${look}.${sideOn(post)}`, null, t(`${key}_${sideOn(post)}`));
+}
+
 /** The three sides, which are never shown apart. A handful of people do not fill the bar. */
 function balance(key, sides, isEstimate = true) {
   const nPeople = sides.for + sides.against + sides.neither;

@@ -1,5 +1,6 @@
 // Follows the links as claims.py does. Call gatherClaims() again after changing a role or a link.
 
+const MAX_STAND_IN_DEPTH = 1;
 const SIGNS = { support: 1, attack: -1 };
 const REPLY_SIDES = { 1: "for", 0: "other_replies", "-1": "against" };
 const signOf = (line) => SIGNS[line.label] ?? 0;
@@ -8,12 +9,16 @@ const isReply = (bearing) => bearing.side !== "reasons" && bearing.side !== "res
 let groups = [];
 
 function gatherClaims() {
-  for (const line of lines) line.sources = [];
+  for (const line of lines) [line.sources, line.standIn] = [[], false];
   for (const line of lines) line.target?.sources.push(line);
   const bearings = findBearings();
   const answered = new Set(bearings.filter(isReply).map((bearing) => bearing.claim));
   const isStated = (line) => (line.post.votes ? line === line.post.lines.find(isOwn)
     : line.standIn || answered.has(line) || line.role === "claim");
+  for (const { depth, lines: own } of posts) {
+    if (depth > MAX_STAND_IN_DEPTH || own.some(isStated) || !own.some(isOwn)) continue;
+    (own.find((line) => line.speaksForPost) ?? own.find(isOwn)).standIn = true;
+  }
 
   groups = data.groups.map(([members, opposites], n) => (
     { n, lines: members.map((i) => lines[i]).filter(isStated), opposites, bearings: [] }));

@@ -15,16 +15,17 @@ function drawFrame() {
       h("select", { id: "language", "aria-label": t("choose_language"), onchange: (event) => setLanguage(event.target.value) },
         Object.entries(data.words).map(([lang, words]) => (
           h("option", { value: lang, lang, selected: lang === state.lang ? "" : null }, words.language)))),
+      correctionToggle(),
       h("button.plain", { onclick: showHelp }, t("help"))));
   fill(byId("warnings"), data.notes[state.lang].warnings.map((warning) => h("p", null, warning)));
-  fill(byId("provenance"), h("p", null, trustNote()));
   drawControls();
+  drawCorrectionBar();
 }
 
 function trustNote() {
   const { anonymous_posts: anonymous, rejected } = data.totals;
-  const counted = [anonymous > 0 && t("anonymous_note", anonymous), rejected > 0 && t("rejected_note", rejected)];
-  return [...data.notes[state.lang].provenance, ...counted.filter(Boolean)].join(" ");
+  const counts = Object.entries({ anonymous, rejected, corrections: countCorrections() }).filter(([, n]) => n > 0);
+  return [...data.notes[state.lang].provenance, ...counts.map(([key, n]) => t(`${key}_note`, n))].join(" ");
 }
 
 function viewTab(view) {
@@ -104,7 +105,8 @@ function fieldControl() {
 }
 
 function confidenceControl() {
-  if (lines.every((line) => line.score === null && line.linkScore === null)) return null;
+  if (lines.every((line) => (line.score ?? 1) === 1 && (line.linkScore ?? 1) === 1)
+    && data.verdicts.every(([, , score]) => score === null)) return null;
   const shown = h("output", { for: "confidence" }, percent(state.confidence));
   return h("label.confidence", { title: t("confidence_about") }, t("confidence"), h("input", {
     id: "confidence", type: "range", min: 0, max: 100, step: 5, value: Math.round(state.confidence * 100),
@@ -133,6 +135,7 @@ function drawChips() {
       byId("search").focus();
     },
   }, t("clear_filters")));
+  fill(byId("provenance"), h("p", null, trustNote()));
   // On paper there are no controls, and the foot of the page may be many sheets away.
   fill(byId("print-notes"),
     isFiltered() && h("p.filters", null, t("filtered", { filters: activeFilters().join(" · ") })),

@@ -16,18 +16,18 @@ for (const row of data.posts) {
   post.thread.posts.push(post);
 }
 
-// A score of null means that the label was given, not guessed.
+// A score of null means that the label was given, not guessed. `corrected` is "role" or "link".
 const lines = data.lines.map((row, n) => {
   const line = {
     n, post: posts[row[0]], start: row[1], end: row[2], role: row[3], label: row[5] ?? null,
-    score: row[6] ?? null, linkScore: row[7] ?? null, corrected: row[8], relation: row[9],
-    target: undefined, sources: [], standIn: false, fold: n, placeInFold: 0,
+    score: row[6] ?? null, linkScore: row[7] ?? null, corrected: row[8] ?? null, relation: row[9],
+    target: undefined, sources: [], standIn: false, speaksForPost: false, fold: n, placeInFold: 0,
   };
   line.post.lines.push(line);
   return line;
 });
 for (const line of lines) line.target = lines[data.lines[line.n][4]];
-for (const n of data.standIns) lines[n].standIn = true;
+for (const n of data.standIns) lines[n].speaksForPost = true;
 for (const same of data.folds) same.forEach((n, place) => Object.assign(lines[n], { fold: same[0], placeInFold: place }));
 
 const isOwn = (line) => line.role !== "quote" && line.role !== "code";

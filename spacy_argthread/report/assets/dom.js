@@ -56,9 +56,10 @@ function quote(line, text = textOf(line)) {
   return h("a.quote", { href: lineHref(line), dir: "auto" }, marked(text));
 }
 
-/** Draws `first` items from position `from`, with buttons that draw `step` more on either side. */
-function paged(items, draw, { first = 20, step = first, from = 0, tag = "div" } = {}) {
-  let [start, end] = [from, Math.min(items.length, from + first)];
+/** Draws `first` items from position `from`, with buttons that draw `step` more on either side.
+    A list that is drawn again with the same `memory` object is as long as it had become. */
+function paged(items, draw, { first = 20, step = first, from = 0, tag = "div", memory = {} } = {}) {
+  let [start, end] = [from, Math.min(items.length, Math.max(from + first, memory.end ?? 0))];
   const list = h(`${tag}.items`, null, items.slice(start, end).map(draw));
   const earlier = h("button.more.earlier", { onclick: () => extend(-step) });
   const later = h("button.more.later", { onclick: () => extend(step) });
@@ -67,6 +68,7 @@ function paged(items, draw, { first = 20, step = first, from = 0, tag = "div" } 
     const added = by < 0 ? items.slice(Math.max(0, start + by), start) : items.slice(end, end + by);
     const elements = added.map(draw);
     if (by < 0) start -= added.length; else end += added.length;
+    memory.end = end;
     list[by < 0 ? "prepend" : "append"](...elements);
     label();
     elements.at(by < 0 ? -1 : 0).querySelector("a, [tabindex]")?.focus();

@@ -12,15 +12,18 @@ function drawInspector() {
   const incoming = linksTo(line);
   const nHidden = line.sources.length - incoming.length + (Boolean(line.target) && !hasLink(line));
   const isLabelled = isOwn(line);
+  const isEditable = isLabelled && state.isCorrecting;
   fill(panel,
     h("section", null,
       h("h3", null, t(`role_${line.role}`), isLabelled && originTag(line, line.score), authorOf(post)),
+      isEditable && roleEditor(line),
       h("p.sentence", { dir: "auto" }, textOf(line)),
       line.relation && relationText(...line.relation),
       post.fields.length > 0 && h("p.fields", null,
         post.fields.map((n) => h("bdi", null, data.fields[n].join(": "))))),
     h("section", { id: "outgoing" },
       h("h3", null, t("outgoing")),
+      isEditable && linkEditor(line),
       hasLink(line) ? h("ul.items", null, linkItem(line, line.target)) : h("p.hint", null, t("no_link")),
       nHidden > 0 && h("p.hint", null, t("n_links_hidden", nHidden))),
     h("section", { id: "incoming" },

@@ -36,7 +36,7 @@ function returnToPlace() {
 function route(address) {
   const wanted = new URLSearchParams(address.slice(1));
   const post = posts[wanted.get("post") - 1] ?? null;
-  const wasInThread = state.view === "thread";
+  const [wasInThread, left] = [state.view === "thread", digestHref()];
   if (!wasInThread && drawn.digest) rememberPlace();
   if (post || wanted.has("thread")) {
     const thread = post?.thread ?? threads[wanted.get("thread") - 1] ?? threads[0];
@@ -51,9 +51,9 @@ function route(address) {
     Object.assign(state, { view: "digest", list, theme });
     drawChips();
   }
-  const isAsLeft = wasInThread && drawn.digest;
+  const isBack = wasInThread && digestHref() === left;
   show();
-  if (isAsLeft) returnToPlace();
+  if (isBack) returnToPlace();
 }
 
 function show() {
@@ -77,6 +77,25 @@ function refresh() {
   places.clear();
   drawChips();
   show();
+}
+
+/** Draws again after a correction, and leaves the reader where they are. */
+function redrawInPlace() {
+  const y = window.scrollY;
+  if (state.view === "digest") {
+    const top = byId("lists").scrollTop;
+    drawDigest();
+    byId("lists").scrollTop = top;
+  } else if (state.thread) {
+    for (const element of byId("posts").querySelectorAll(".post")) element.replaceWith(postElement(posts[element.dataset.post]));
+    drawMap(shownPosts);
+    showSelection();
+  }
+  for (const view of VIEWS) drawn[view] = view === state.view;
+  window.scrollTo(0, y);
+  drawChips();
+  drawCorrectionBar();
+  if (byId("editor").open) drawEditor();
 }
 
 function refreshSoon() {
@@ -117,8 +136,8 @@ const KEYS = {
 };
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("help").open) return;
-  if (event.target.matches("input[type=search], select")) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || document.querySelector("dialog[open]")) return;
+  if (event.target.matches("input[type=search], input[type=text], select")) {
     if (event.key === "Enter" && event.target.id === "search") event.target.blur();
   } else if (Object.hasOwn(KEYS, event.key)) {
     event.preventDefault();

@@ -14,7 +14,7 @@ function postElement(post) {
   const { parent } = post;
   const classes = [post.depth > 0 && "reply", post.inferred && "guessed", post === state.post && "current"];
   return h(`article.post.${classes.filter(Boolean).join(".")}`,
-    { id: `post-${post.n}`, tabindex: -1, style: { "--indent": Math.min(post.depth, MAX_INDENT) } },
+    { id: `post-${post.n}`, "data-post": post.n, tabindex: -1, style: { "--indent": Math.min(post.depth, MAX_INDENT) } },
     h("header", null,
       post.skipped !== "placeholder" && authorOf(post),
       parent && h("a", { href: postHref(parent) },
@@ -23,8 +23,9 @@ function postElement(post) {
       post.votes && h("span", null, t("votes", { agrees: post.votes[0], disagrees: post.votes[1] })),
       post.skipped && tag(t(`post_${post.skipped}`)),
       post.copies && tag(t("one_of_copies", post.copies.length)),
-      post.verdict && h(`span.tag.guessed.${sideOn(post)}`, null, t(`guess_${sideOn(post)}`)),
+      verdictTag(post),
       post.themes.map((theme) => h("a.tag.theme", { href: digestHref({ list: null, theme }), title: t("theme") }, themeName(theme))),
+      commentButton(post),
       post.url && h("a", { href: post.url, target: "_blank", rel: "noopener noreferrer" }, t("original")),
       h("a.permalink", { href: postHref(post), title: t("post_id", { id: post.id }) }, `#${post.id}`)),
     h(`div.text.${post.skipped ? "skipped" : ""}`, { dir: "auto" }, postText(post)));

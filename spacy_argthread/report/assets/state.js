@@ -18,6 +18,8 @@ const state = {
   author: "",
   fields: new Set(),
   copiesOnce: false,
+  isCorrecting: false,
+  editor: null,
 };
 
 // Keyboards and phones differ in the apostrophes and quotation marks that they type.
@@ -87,8 +89,8 @@ const linksTo = (line) => line.sources.filter(hasLink);
 const origin = (score) => (score === null ? "given" : "guessed");
 
 function originText(line, score) {
-  if (score !== null) return t("guessed_at", { value: percent(score) });
-  return t(line.corrected ? "corrected" : "given");
+  if (score === null) return t(line.corrected ? "corrected" : "given");
+  return score < 1 ? t("guessed_at", { value: percent(score) }) : t("guessed");
 }
 
 const linkKind = (line) => line.label ?? "link";

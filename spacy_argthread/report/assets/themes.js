@@ -31,6 +31,7 @@ function themesOverview(wanted, claimOf, lists) {
   const about = [data.notes[state.lang].themes, hasVotes && t("themes_votes"), 2 * anonymous > all && t("anonymous_note", anonymous)];
   return [
     proposalSection(wanted),
+    sampleSection(),
     chartSection(t("themes"), about.filter(Boolean).join(" "), tallies, wanted),
     hasVotes && lists,
     filled.length > 0 && h("section", { id: "theme-cards" },
@@ -65,12 +66,11 @@ function themeCard(tally, claimOf) {
 
 /** A line that speaks for its comment, with these sides of its claim, if it is one. */
 function voice(line, claim, sides) {
-  const side = sideOn(line.post);
   return h("li", null,
     h("p", null, quote(line, claimText(line)), " ",
       line.post.author && authorOf(line.post),
       claim?.voices.nPeople > 1 && everyVoice(claim.voices, countsText(claim.voices)),
-      side && line.post.verdict && [" ", h(`span.tag.guessed.${side}`, null, t(`guess_${side}`))]),
+      " ", verdictTag(line.post), " ", commentButton(line.post)),
     claim && [measures(claim), h("div.sides", null, sides.map((name) => sideBlock(claim, name)))]);
 }
 
@@ -82,13 +82,14 @@ function themePage(wanted, claimOf, lists) {
   return [
     h("section", { id: "theme" },
       h("a.more", { href: digestHref({ theme: parent ?? null }) }, "← ", parent ? themeName(parent) : t("themes")),
-      card(tally, h("h2", null, themeName(state.theme)), themeFacts(tally))),
+      card(tally, h("h2", null, themeName(state.theme)),
+        state.isCorrecting && state.theme !== noTheme && nameEditor(state.theme), themeFacts(tally))),
     chartSection(t(tally.subthemes.length ? "subthemes" : "proposal"), null, tally.subthemes, tally.posts),
     h("section", { id: "theme-comments" },
       h("h2", null, t("theme_comments")),
       h("p.about", null, t(ranked.length ? "theme_comments_about" : "nothing_found")),
       h("div.voices.sheet", null,
-        paged(ranked, (line) => voice(line, claimOf.get(line), ["reasons", "for", "against"]), { tag: "ul" }))),
+        paged(ranked, (line) => voice(line, claimOf.get(line), ["reasons", "for", "against"]), { tag: "ul", memory: state.theme }))),
     lists,
   ];
 }
