@@ -98,7 +98,7 @@ class Edits:
             if not path.is_file():
                 problem = "is not a file" if path.exists() else "does not exist"
                 raise ArgthreadError(
-                    f"--corrections takes a sheet, or the file that a report saved; {path} {problem}"
+                    f"--corrections takes a sheet or a report's saved file; {path} {problem}"
                 )
             if review := read_saved(path) if is_json(path) else read_workbook(path):
                 reviews.append(review)

@@ -261,9 +261,8 @@ def _read_row(record: Record, cells: Mapping[str, str], where: str) -> Row:
 def choose(cells: Mapping[str, str], column: str, choices: Mapping[str, T], allowed: str) -> T:
     value = cells.get(column, "")
     if folded(value) not in choices:
-        raise ArgthreadError(
-            f"{column.partition(' ')[0]} must be {allowed}, not {brief(value) if value else 'empty'}"
-        )
+        name = column.partition(" ")[0]
+        raise ArgthreadError(f"{name} must be {allowed}, not {brief(value) if value else 'empty'}")
     return choices[folded(value)]
 
 
