@@ -190,10 +190,7 @@ class Analysis:
 
     def note(self) -> str:
         """For the progress bar."""
-        if not self.llm:
-            return ""
-        usage = self.llm.client.usage
-        return f"{usage.prompt_tokens + usage.answer_tokens:,} tokens"
+        return self.llm.note() if self.llm else ""
 
     def _locally(self, threads: Iterable[Thread], inputs: Inputs | None = None) -> Iterator[Thread]:
         from ..running.processes import in_processes

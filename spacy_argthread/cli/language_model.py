@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,16 +11,18 @@ import typer
 
 from ..errors import ArgthreadError, ThreadError
 from ..lang import blank
-from ..llm.client import Client
+from ..llm.client import MAX_OPENING_REFUSALS, Client
 from ..llm.labeller import Labeller, pipeline_name, prepare
 from ..thread import Thread
 from . import messages
 from .inputs import Inputs
+from .progress import count
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_MAX_OPENING_REFUSALS = 20
+    from ..digest.corpus import Corpus
+    from ..llm.coder import Coder
 
 
 class LanguageModel:
@@ -60,7 +62,7 @@ class LanguageModel:
                 continue
             refuse(inputs, thread, result)
             n_refused += 1
-            if n_refused == _MAX_OPENING_REFUSALS and not n_kept:
+            if n_refused == MAX_OPENING_REFUSALS and not n_kept:
                 raise ArgthreadError(f"stopping, as the first {n_refused} threads were all refused")
         if n_refused and not n_kept:
             inputs.finish()  # ends the command, before an output file is replaced
@@ -85,6 +87,19 @@ class LanguageModel:
                 result = thread if passes(thread) else next(results)
                 self._n_done += 1
                 yield result
+
+    @contextmanager
+    def coding(self, corpus: Corpus) -> Iterator[Coder]:
+        """`corpus` has been through the command's edits, and so through `--pseudonymize`."""
+        from ..llm.coder import Coder
+
+        self.announce()
+        with count("requests", self.note) as progress:
+            yield Coder(self.client, corpus, messages.warn, progress)
+
+    def note(self) -> str:
+        usage = self.client.usage
+        return f"{usage.prompt_tokens + usage.answer_tokens:,} tokens"
 
     def fraction_done(self) -> float | None:
         return self._n_done / self._n_threads if self._n_threads else None

@@ -55,9 +55,9 @@ def track(
 
 
 @contextmanager
-def count(noun: str) -> Iterator[Callable[[int, int], None]]:
+def count(noun: str, note: Callable[[], str] = str) -> Iterator[Callable[[int, int], None]]:
     """Yield a function that shows how many things are done, and of how many."""
-    with _bar() as progress:
+    with _bar(RenderableColumn(_Note(note))) as progress:
         task = progress.add_task("", total=None)
         yield lambda done, total: progress.update(
             task, description=f"{done:,} {noun}", total=total, completed=done

@@ -81,10 +81,13 @@ class Questions:
         threads = staging.collect(threads) if staging else threads
         corpus = Corpus.of(edits.apply(threads, for_digest=True))
         findings = Findings(gather_claims(corpus))
-        if hearing:
-            findings.proposal = hearing.proposal
-            findings.verdicts = hearing.verdicts(corpus, analysis.attempt)
+        findings.proposal = hearing.proposal if hearing else None
+        if staging:
+            findings.verdicts = staging.verdicts(corpus, analysis.analyse)
         findings.themes = self._themes(findings.claims, codes, named, analysis.model)
+        if analysis.llm and (hearing or findings.themes.are_guessed):
+            with analysis.llm.coding(corpus) as coder:
+                findings = coder.code(findings)
         return edits.correct(findings)
 
     def _themes(

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import secrets
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from ..errors import ArgthreadError, ThreadError, ThreadWarning
+from ..errors import ArgthreadError
 from ..thread import Post, Thread, tree
 from .corpus import Corpus, is_rejected
 from .meaning import plain_form
@@ -17,7 +16,7 @@ from .verdicts import Verdict, verdict_on
 _PIECE_POSTS = 500
 
 
-Analyse = Callable[[Iterable[Thread]], Iterable[Thread | ThreadError]]
+Analyse = Callable[[Iterable[Thread]], Iterable[Thread]]
 
 
 class Hearing:
@@ -27,11 +26,10 @@ class Hearing:
     `collect`. Their links to the proposal are then taken out, and kept as their verdicts.
     """
 
-    def __init__(self, proposal: str, judge: Callable[[str, Post], Verdict] = verdict_on) -> None:
+    def __init__(self, proposal: str) -> None:
         if not proposal.strip():
             raise ArgthreadError("--proposal is empty: say what the comments are for or against")
         self.proposal = proposal.strip()
-        self._judge = judge
         self._origins: dict[str, Thread] = {}
         self._heard: dict[int, list[Verdict | None]] = {}  # by thread, in the order of its posts
 
@@ -71,7 +69,7 @@ class Hearing:
             yield replace(thread, posts=posts, model=pieces[0].model)
 
     def verdicts(self, corpus: Corpus, analyse: Analyse) -> dict[int, Verdict]:
-        """By post. A comment that `analyse` refuses is left unjudged."""
+        """By post."""
         found: dict[tuple[int, str], Verdict | None] = {}
         waiting: list[tuple[int, Thread]] = []
         for number, thread in enumerate(corpus.threads):
@@ -87,18 +85,13 @@ class Hearing:
                 waiting += ((number, piece) for piece in self._pieces(thread, bare))
         results = analyse(piece for _, piece in waiting) if waiting else ()
         for (number, _), result in zip(waiting, results, strict=True):
-            if isinstance(result, Thread):
-                found |= {(number, id): verdict for id, verdict in self._judged(result).items()}
-            else:
-                warnings.warn(f"not put to the proposal: {result}", ThreadWarning, stacklevel=2)
+            found |= {(number, id): verdict for id, verdict in self._judged(result).items()}
         entries = ((post, corpus.entries[post]) for post in corpus.comments())
         return {post: v for post, e in entries if (v := found.get((e.thread, e.post.id)))}
 
     def _judged(self, thread: Thread, top: Post | None = None) -> dict[str, Verdict]:
         top = top or thread.posts[0]
-        return {
-            post.id: self._judge(top.id, post) for post in thread.posts if post.parent == top.id
-        }
+        return {post.id: verdict_on(top.id, post) for post in thread.posts if post.parent == top.id}
 
     def _pieces(self, thread: Thread, branches: list[list[Post]]) -> Iterator[Thread]:
         """Threads of a bounded size, each under a proposal with an id unlike any other."""
@@ -111,6 +104,13 @@ class Hearing:
             top = Post(self.proposal, id=f"proposal-{secrets.token_hex(8)}")
             posts = [replace(p, parent=top.id) if p.parent is None else p for p in batch]
             yield replace(thread, posts=[top, *posts], model=None)
+
+
+def answering_posts(corpus: Corpus) -> list[int]:
+    """The comments that are put to a proposal."""
+    answers = list(map(_answers, corpus.threads))
+    entries = ((post, corpus.entries[post]) for post in corpus.comments())
+    return [post for post, entry in entries if entry.post.id in answers[entry.thread]]
 
 
 def _opener(thread: Thread) -> Post | None:

@@ -13,7 +13,7 @@ SIGN = {"support": 1, None: 0, "attack": -1}
 
 
 class Verdict(NamedTuple):
-    """`score` is the model's probability, and None where no model guessed."""
+    """`score` is the model's probability, 1 from a language model, and None if it was given."""
 
     side: str
     score: float | None = None

@@ -23,6 +23,7 @@ Item = TypeVar("Item")
 DEFAULT_CONTEXT = 4096  # Ollama's
 MIN_CONTEXT = 2048
 DEFAULT_REQUESTS = 4
+MAX_OPENING_REFUSALS = 20  # with no success before them, they end a run
 _ANSWER_SHARE = 0.25
 _MAX_ANSWER_TOKENS = 16_000  # hosted models reject a higher limit, whatever their context
 _RESERVED_TOKENS = 150  # for the chat template, and the error in a second try

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..thread import Thread, tree
 from .client import estimate_tokens
+from .quoting import quote
 
 Place = tuple[int, int]  # the position of a post, and of a sentence in it
 
@@ -22,7 +22,7 @@ _FRAME_TOKENS = 30
 
 @dataclass(frozen=True)
 class Line:
-    """A sentence as the model sees it: one JSON string, so that it cannot pass for two lines."""
+    """A sentence as the model sees it."""
 
     text: str
     kind: str  # own, quote or code
@@ -93,12 +93,10 @@ class Outline:
         post, end = thread.posts[position], None
         for sentence in post.sentences or ():
             kind = "quote" if sentence.quote else "code" if sentence.code else "own"
-            whole = " ".join(post.text[sentence.start : sentence.end].split())
-            size = min(len(whole), _CODE_CHARS) if kind == "code" else len(whole)
-            while estimate_tokens(text := _quoted(whole, size)) > self.room // 3:
-                size = size * 3 // 4
+            whole = post.text[sentence.start : sentence.end]
+            text, is_clipped = quote(whole, self.room // 3, _CODE_CHARS if kind == "code" else None)
             opens = end is not None and "\n" in post.text[end : sentence.start]
-            is_clipped = size < len(whole) and kind != "code"
+            is_clipped &= kind != "code"
             yield Line(text, kind, opens, is_clipped, _LINE_TOKENS + estimate_tokens(text))
             end = sentence.end
 
@@ -150,12 +148,6 @@ class Outline:
                 headed.add(place[0])
                 left -= cost
         return Excerpt(shown, [(post, i) for i in part if lines[i].kind == "own"])
-
-
-def _quoted(text: str, size: int) -> str:
-    """`<|` opens the special tokens of most chat templates."""
-    clipped = text[:size] + "…" * (size < len(text))
-    return json.dumps(clipped, ensure_ascii=False).replace("<|", "\\u003c|")
 
 
 def _trigrams(text: str) -> set[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -55,6 +55,22 @@ class Label(NamedTuple):
     role: str
     target: Place | None = None
     side: str | None = None
+
+
+def check_keys(answer: Collection[str], numbers: Collection[str], noun: str) -> None:
+    if missing := [number for number in numbers if number not in answer]:
+        raise ValueError(f"there is no label for {noun} {', '.join(missing)}")
+    if others := [key for key in answer if key not in numbers]:
+        raise ValueError(f"{noun} {brief(others[0], 20)} was not asked for")
+
+
+def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
 
 
 class Form:
@@ -110,11 +126,7 @@ class Form:
             str(self._numbers[place]): {"$ref": f"#/$defs/{names[place[0]]}"}
             for place in self._asked
         }
-        return {
-            "type": "object",
-            "properties": properties,
-            "required": list(properties),
-            "additionalProperties": False,
+        return object_schema(properties) | {
             "$defs": {
                 names[post]: {"type": "string"}
                 | ({"enum": list(choices)} if is_small else {"pattern": _PATTERN})
@@ -124,10 +136,7 @@ class Form:
 
     def _parse(self, answer: dict[str, Any]) -> dict[Place, Label]:
         places = {str(self._numbers[place]): place for place in self._asked}
-        if missing := [number for number in places if number not in answer]:
-            raise ValueError(f"there is no label for sentence {', '.join(missing)}")
-        if others := [key for key in answer if key not in places]:
-            raise ValueError(f"sentence {brief(others[0], 20)} was not asked for")
+        check_keys(answer, places, "sentence")
         labels = {place: self._label(place, answer[number]) for number, place in places.items()}
         every = {**self._known, **labels}
         for number, place in places.items():

@@ -10,6 +10,7 @@ import numpy as np
 from .clustering import cluster
 from .encoder import Floats
 from .space import Ints, Mix, Space, chunks, sample, unit
+from .theme import MAX_THEMES_EACH
 
 MAX_SAMPLE = 1500
 _FEWEST, _MOST = 8, 25
@@ -21,7 +22,6 @@ _N_NEIGHBOURS = 6
 _NEIGHBOURS_SAY = 0.5
 _SECOND_QUANTILE = 0.35
 _MIN_SECOND_FIT = 0.28
-_MAX_THEMES_EACH = 3
 
 
 def count_themes(space: Space) -> int:
@@ -127,6 +127,6 @@ def add_further_themes(space: Space, main: Ints, n_themes: int) -> list[list[int
     assigned = []
     for first, margin in zip(main.tolist(), margins, strict=True):
         further = sorted(np.flatnonzero(margin >= 0).tolist(), key=lambda theme: -margin[theme])
-        themes = list(dict.fromkeys([first, *further]))[:_MAX_THEMES_EACH]
+        themes = list(dict.fromkeys([first, *further]))[:MAX_THEMES_EACH]
         assigned.append(themes if first >= 0 else [])
     return assigned

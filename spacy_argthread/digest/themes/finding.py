@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -19,17 +19,14 @@ from .naming import name_groups
 from .space import Ints, sample
 from .theme import MIN_COMMENTS, Theme, Themes
 from .typical import Typical
-from .vocabulary import Vocabulary
 
 _SPLIT_FROM = 120  # comments
 _MAX_SUBTHEMES = 6
 _SUBTHEME_SAMPLE = 500
 _NAMING_SAMPLE = 400
 
-Namer = Callable[[Sequence[Sequence[str]], Vocabulary, str], list[str]]
 
-
-def find_themes(claims: Claims, encoder: Encoder | None, name: Namer = name_groups) -> Themes:
+def find_themes(claims: Claims, encoder: Encoder | None) -> Themes:
     """Themes are numbered from the one with the most comments down."""
     comments = Comments(claims, encoder)
     found = Themes(encoder=encoder.name if encoder else None)
@@ -38,13 +35,13 @@ def find_themes(claims: Claims, encoder: Encoder | None, name: Namer = name_grou
     typical = Typical(comments)
     groups = _groups(comments, comments.numbers, count_themes(comments.space), MAX_SAMPLE)
     main = np.full(len(comments.posts), -1)
-    for number, (own, title) in enumerate(zip(groups, _names(comments, groups, name), strict=True)):
+    for number, (own, title) in enumerate(zip(groups, _names(comments, groups), strict=True)):
         main[own] = number
         found.themes.append(theme := Theme(f"t{number + 1}", title))
         if len(own) >= _SPLIT_FROM:
             n_parts = min(_MAX_SUBTHEMES, round(math.sqrt(len(own)) / 4))
             parts = _groups(comments, own, n_parts, _SUBTHEME_SAMPLE)
-            titles = _names(comments, parts, name, title)
+            titles = _names(comments, parts, title)
             theme.subthemes = [
                 Theme(f"{theme.id}.{i + 1}", titles[i], lines=typical.lines(part))
                 for i, part in enumerate(parts)
@@ -69,8 +66,10 @@ def apply_codebook(claims: Claims, encoder: Encoder | None, codes: Sequence[Code
     rows = match(comments.space, first + np.arange(len(codes)), own_examples)
 
     pinned = {plain_form(text): row for row, code in enumerate(codes) for text in code.examples}
-    for number, (post, *_) in enumerate(comments.posts):
-        rows[number] = pinned.get(plain_form(claims.corpus.entries[post].post.text), rows[number])
+    for number, posts in enumerate(comments.posts):
+        if (text := plain_form(claims.corpus.entries[posts[0]].post.text)) in pinned:
+            rows[number] = pinned[text]
+            given.pinned.update(posts)
     main = np.array([*(places[plain_form(code.name)] for code in codes), -1])[rows]
     return _filled(given, comments, Typical(comments), main)
 
@@ -104,9 +103,9 @@ def _groups(comments: Comments, numbers: Ints, n_groups: int, n_sampled: int) ->
     return [numbers[main == label] for label in labels]
 
 
-def _names(comments: Comments, groups: list[Ints], name: Namer, taken: str = "") -> list[str]:
+def _names(comments: Comments, groups: list[Ints], taken: str = "") -> list[str]:
     texts = [[comments.text(number) for number in sample(own, _NAMING_SAMPLE)] for own in groups]
-    return name(texts, comments.vocabulary, taken)
+    return name_groups(texts, comments.vocabulary, taken)
 
 
 def _filled(themes: Themes, comments: Comments, typical: Typical, main: Ints) -> Themes:

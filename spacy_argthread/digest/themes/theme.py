@@ -9,6 +9,7 @@ from typing import Literal
 from ..corpus import Corpus
 
 MIN_COMMENTS = 8
+MAX_THEMES_EACH = 3
 
 
 @dataclass(slots=True)
@@ -31,7 +32,7 @@ class Themes:
     """`assigned` gives a post's places in `themes`, the main one first. Some posts have none.
 
     `encoder` names what read the comments' meaning. With None, only their words were compared.
-    `language_model` names one that then assigned them.
+    `language_model` names one that then assigned them. `pinned` posts are a codebook's examples.
     """
 
     themes: list[Theme] = field(default_factory=list)
@@ -40,6 +41,7 @@ class Themes:
     encoder: str | None = None
     column: str | None = None
     language_model: str | None = None
+    pinned: set[int] = field(default_factory=set)
 
     @property
     def are_guessed(self) -> bool:

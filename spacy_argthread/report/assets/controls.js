@@ -106,7 +106,7 @@ function fieldControl() {
 
 function confidenceControl() {
   if (lines.every((line) => (line.score ?? 1) === 1 && (line.linkScore ?? 1) === 1)
-    && data.verdicts.every(([, , score]) => score === null)) return null;
+    && data.verdicts.every(([, , score]) => (score ?? 1) === 1)) return null;
   const shown = h("output", { for: "confidence" }, percent(state.confidence));
   return h("label.confidence", { title: t("confidence_about") }, t("confidence"), h("input", {
     id: "confidence", type: "range", min: 0, max: 100, step: 5, value: Math.round(state.confidence * 100),
