@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from ..errors import ThreadError, brief
-from ..thread import Thread
+from ..thread import Post, Thread
 
 RECEIPT_VERSION = 1
 
@@ -23,6 +23,7 @@ class Receipt:
     posts: int = 0
     deleted: int = 0
     notices: int = 0
+    with_attachments: int = 0
     orphaned: int = 0
     placeholders: int = 0
     declared_missing: int = 0
@@ -41,6 +42,7 @@ class Receipt:
         self.placeholders += len(invented)
         self.deleted += sum(post.meta.get("deleted") is True for post in real)
         self.notices += sum(post.meta.get("notice") is True for post in real)
+        self.with_attachments += sum(_has_attachments(post) for post in real)
         self.orphaned += sum(p.parent in absent or "missing_parent" in p.extra for p in real)
 
     def refuse(self, error: ThreadError, n_posts: int | None = None) -> None:
@@ -89,6 +91,7 @@ class Receipt:
         details = [
             (self.deleted, f"{self.deleted:,} deleted"),
             (self.notices, _many(self.notices, "notice")),
+            (self.with_attachments, f"{self.with_attachments:,} with attachments (not read)"),
             (self.orphaned, f"{self.orphaned:,} orphaned (parent not in the file)"),
             (self.declared_missing, f"{self.declared_missing:,} declared but not in the file"),
             (self.duplicates, f"{_many(self.duplicates, 'duplicate')} merged"),
@@ -100,6 +103,11 @@ class Receipt:
             ),
         ]
         return "; ".join([line, *(text for shown, text in details if shown)]) + "."
+
+
+def _has_attachments(post: Post) -> bool:
+    number = post.meta.get("attachments")
+    return type(number) is int and number > 0
 
 
 def _some(paths: list[str]) -> str:

@@ -125,7 +125,8 @@ def test_regulations_bulk_download(write, load):
     with pytest.warns(ThreadWarning) as caught:
         result = load(write("a.csv", text))
     assert [str(warning.message)[-30:] for warning in caught] == [
-        "tachment, which is not read: 1",
+        "read (see meta.attachments): 1",
+        "nt, and so are not analysed: 1",
         " no comment here is on them: 1",
     ]
     assert [post.author for post in result.posts] == [None, "Ida Vole", "J. Newt", "Acme", None]
@@ -139,14 +140,48 @@ def test_regulations_bulk_download(write, load):
         ("Ida Vole - Comments", "Ida Vole"),
         ("Comment (12) of Ida Vole on Opening Hours", "Ida Vole"),
         ("Wren-Vole, Ida M.", "Wren-Vole, Ida M."),
+        ("Comment from Vole, Ida, A-1", "Vole, Ida"),
+        ("Jon Newt", "Jon Newt"),
+        ("Opening Hours", None),
         ("Comments of concern", None),
         ("Hours, fees and parking", None),
     ],
 )
 def test_a_regulations_title_names_the_commenter(write, load, title, author):
-    about = {"docketId": "A-1", "title": title, "comment": "No."}
+    about = {"docketId": "A-1", "title": title, "comment": "Keep the Opening Hours.\nJon Newt"}
     path = write("a.json", {"data": {"id": "A-1-3", "type": "comments", "attributes": about}})
     assert load(path).posts[-1].author == author
+
+
+@pytest.mark.parametrize(
+    ("text", "is_analysed"),
+    [
+        ("See attached file(s)", False),
+        ("Please find our comments attached. Thank you!", False),
+        ("", False),
+        ("See attached. I oppose it.", True),
+        ("The rule is too strict.", True),
+    ],
+)
+@pytest.mark.parametrize("kind", ["csv", "json"])
+def test_attachments_are_never_passed_over_in_silence(write, load, kind, text, is_analysed):
+    files = '"https://a.example/1.pdf,https://a.example/2.pdf"'
+    record = {"id": "A-1-3", "type": "comments", "attributes": {"docketId": "A-1", "comment": text}}
+    content = {
+        "csv": f"ID,Comment on Document ID,Comment,Attachment Files\nA-1-3,,{text},{files}\n",
+        "json": {"data": record | {"relationships": {"attachments": {"data": [{}, {}]}}}},
+    }[kind]
+    with pytest.warns(ThreadWarning, match="attachment"):
+        result = load(write(f"a.{kind}", content))
+    (post,) = result.posts
+    assert (post.meta["attachments"], post.is_skipped) == (2, not is_analysed)
+    assert "1 with attachments (not read)" in result.receipt.summary()
+
+
+def test_a_mass_campaign_is_counted_once_and_says_so(write, load):
+    text = "Document ID,Comment on Document ID,Comment,Duplicate Comments\nA-1-3,,No.,5210\n"
+    with pytest.warns(ThreadWarning, match="stand for several copies, and are counted once: 1"):
+        assert load(write("a.csv", text)).posts[0].meta == {"Duplicate Comments": 5210}
 
 
 def test_a_regulations_list_has_no_text_and_says_so(write, load):

@@ -59,7 +59,10 @@ def test_mime(write, load, charset, transfer):
     mail.set_content("賛成です。", charset=charset, cte=transfer)
     mail.add_alternative("<p>HTML</p>", subtype="html")
     mail.add_attachment("not the post", filename="a.txt")
-    (post,) = load(write("a.eml", mail.as_bytes())).posts
+    mail.add_attachment(b"", maintype="image", subtype="png", filename="logo.png")
+    result = load(write("a.eml", mail.as_bytes()))
+    (post,) = result.posts
+    assert (post.meta["attachments"], result.receipt.with_attachments) == (1, 1)
     assert (post.author, post.text) == ("住民", "道路の閉鎖について" * 4 + "\n\n賛成です。")
 
 

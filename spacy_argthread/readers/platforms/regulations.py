@@ -25,6 +25,7 @@ from ..values import (
     present,
     required_id,
     to_id,
+    to_int,
     to_text,
 )
 from .chat import Channels
@@ -41,8 +42,10 @@ _SENDER = re.compile(
 )
 _NOBODY = re.compile(r"(?i)(?:anonymous|anon|unknown|n/?a|\W)*")
 _MARKUP = re.compile(r"</?(?:br|p|span|div)\b|&#?\w+;")
-_ELSEWHERE = re.compile(
-    r"(?is)(?:(?:please )?(?:see|find) (?:\w+ ){0,3})?attach(?:ed|ments?)\b.{0,60}|"
+# A comment with no word of its own, such as the site's "See attached file(s)"
+_POINTER = re.compile(
+    r"(?i)(?:\W*(?:please|see|find|the|my|our|is|are|attach(?:ed|ments?)|(?:file|document|letter"
+    r"|comment|pdf)(?:s|\(s\))?|thank you|thanks)(?!\w))*+\W*"
 )
 
 
@@ -70,7 +73,9 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
         draft = _draft(item, dates)
         if draft.is_post and draft.id != draft.root:
             draft.thread = documents[draft.thread or sources[0].label].next(draft.text)
-            counts["attached"] += "attachment_only" in draft.meta
+            counts["attached"] += "attachments" in draft.meta
+            counts["pointers"] += "attachment_only" in draft.meta
+            counts["campaigns"] += (to_int(item.folded.get("duplicatecomments")) or 0) > 1
         counts["listed"] += not draft.is_post
         counts["comments"] += draft.is_post and draft.id != draft.root
         return draft
@@ -91,7 +96,9 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
             sources[0].name,
         )
     for key, what in {
-        "attached": "comments whose words are in an attachment, which is not read",
+        "attached": "comments with attachments, which are not read (see meta.attachments)",
+        "pointers": "comments that only point to an attachment, and so are not analysed",
+        "campaigns": "comments that stand for several copies, and are counted once",
         "unanswered": "documents that are left out, as no comment here is on them",
     }.items():
         if counts[key]:
@@ -139,20 +146,37 @@ def _draft(item: Item, dates: DateColumn) -> Draft:
         draft.is_post = False
         return draft
     draft.text, draft.meta = _plain(row["comment"]), other_columns(item, _USED)
-    sender = _SENDER.fullmatch(title)
+    sender = _sender(title, docket, draft.text)
     names = (
         " ".join(filter(None, (_plain(row.get("firstname")), _plain(row.get("lastname"))))),
         _plain(row.get("organization") or row.get("organizationname")),
-        "".join(sender.groups("")) if sender else "",
+        sender,
     )
     draft.author = next((name for name in names if not _NOBODY.fullmatch(name)), None)
     if title and not sender:
         draft.meta["title"] = title
     if is_true(row.get("withdrawn") or row.get("iswithdrawn")):
         draft.meta["deleted"] = True
-    elif _ELSEWHERE.fullmatch(draft.text):
-        draft.meta["attachment_only"] = True
+    else:
+        draft.meta |= _attachments(row, draft.text)
     return draft
+
+
+def _sender(title: str, docket: str | None, text: str) -> str:
+    """The name in a title. A title that is only a name is known by the comment's signature."""
+    title = title.removesuffix(f", {docket}")
+    if match := _SENDER.fullmatch(title):
+        return "".join(match.groups(""))
+    is_name = title.istitle() and 2 <= len(title.split()) <= 4
+    is_signed = re.search(rf"(?:[\n,.!?–-] *){re.escape(title)}[. ]*(?:\n|$)", text[-300:])
+    return title if is_name and is_signed else ""
+
+
+def _attachments(row: dict[str, Any], text: str) -> dict[str, Any]:
+    number = to_int(row.get("attachments")) or to_text(row.get("attachmentfiles")).count("://")
+    if _POINTER.fullmatch(text) and (not text or "attach" in text.lower()):
+        return {"attachments": number or 1, "attachment_only": True, "notice": True}
+    return present(attachments=number or None)
 
 
 def _plain(value: Any) -> str:

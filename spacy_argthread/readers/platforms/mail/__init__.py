@@ -16,7 +16,7 @@ from ...values import paragraphs, present
 from .body import clean_body
 from .earlier import Context, Earlier
 from .envelopes import Envelope, read_envelope, thread
-from .mime import text_of
+from .mime import content_of
 
 _SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From \S.{0,300}?\d:\d\d.{0,40}|From -?\s*")
 _HEADER = re.compile(rb"[!-9;-~]+:")
@@ -53,8 +53,8 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
                 check_record_size(size)
                 if not _HEADER.match(data.lstrip()):
                     raise ThreadError("this is not a mail message: it has no headers")
-                text = text_of(data, source.given_encoding, partial(run.warn, source=place))
-                yield _draft(envelope, text, place)
+                content = content_of(data, source.given_encoding, partial(run.warn, source=place))
+                yield _draft(envelope, *content, place)
 
     return join(sources, run, collect, _write_posts)
 
@@ -81,7 +81,7 @@ def _messages(source: Source) -> Iterator[tuple[int, bytes, int]]:
         yield start, b"".join(lines), size
 
 
-def _draft(envelope: Envelope, body: str, place: str) -> Draft:
+def _draft(envelope: Envelope, body: str, n_attached: int, place: str) -> Draft:
     root = envelope.root or envelope
     is_opener = envelope.id == root.id and envelope.parent is None
     return Draft(
@@ -93,6 +93,7 @@ def _draft(envelope: Envelope, body: str, place: str) -> Draft:
         envelope.author,
         envelope.time,
         present(subject=envelope.subject, parent_inferred=envelope.is_inferred)
+        | present(attachments=n_attached or None)
         | {_BODY: (body, envelope.is_reply)},
         root=root.top,
         thread_meta=present(title=root.topic),

@@ -12,16 +12,22 @@ from ...markup import html_to_text
 from ...values import paragraphs
 from .charsets import decode
 
+# Logos, signatures and cards come with many messages, and hold none of their words.
+_NO_DOCUMENT = re.compile(r"^image/|signature|pgp|pkcs7|vcard")
 
-def text_of(data: bytes, encoding: str | None, warn: Callable[[str], None]) -> str:
+
+def content_of(data: bytes, encoding: str | None, warn: Callable[[str], None]) -> tuple[str, int]:
+    """The author's words, and how many documents are attached to them."""
     try:
         message = email.message_from_bytes(data)
         parts = _text_parts(message)
+        files = [part for part in message.walk() if part.get_filename() and part not in parts]
     except RecursionError:
         raise ThreadError("the message's parts are nested too deeply") from None
     if any(type(defect).__name__.startswith("CloseBoundary") for defect in message.defects):
         warn("the message ends early, so the file may be truncated")
-    return paragraphs(*(_part_text(part, encoding) for part in parts))
+    n_documents = sum(not _NO_DOCUMENT.search(file.get_content_type()) for file in files)
+    return paragraphs(*(_part_text(part, encoding) for part in parts)), n_documents
 
 
 def _text_parts(part: Message) -> list[Message]:
