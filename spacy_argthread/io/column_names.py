@@ -1,4 +1,6 @@
-"""The usual English and Japanese names of columns."""
+"""The usual names of columns in English and Japanese, and some in Spanish, Catalan, French and
+German.
+"""
 
 from __future__ import annotations
 
@@ -25,7 +27,8 @@ _NAMES = {
         reply_to_post_id reply_to_message_id in_reply_to_status_id in_response_to response_to
         parent_comment parent_post parent_no parent_number
         親ID 親 親コメントID 親投稿ID 親番号 親コメント 親投稿 返信先ID 返信先 返信先番号
-        返信先コメントID 返信先投稿ID 返信元ID 返信元 レス先""",
+        返信先コメントID 返信先投稿ID 返信元ID 返信元 レス先
+        respuesta_a en_respuesta_a resposta_a en_resposta_a réponse_à en_réponse_à antwort_auf""",
     "thread": """thread_id thread conversation_id discussion_id topic_id proposal_id debate_id
         link_id submission_id story_id article_id video_id issue_id root_id comment_post_id post_id
         conversation thread_title
@@ -38,19 +41,26 @@ _NAMES = {
         nickname handle name full_name your_name from from_name by author_id user_id speaker_id
         participant_id respondent_id
         投稿者 投稿者名 発言者 発言者名 ユーザー名 ユーザ名 ユーザー ユーザ 名前 お名前 氏名
-        ニックネーム ハンドルネーム 作成者 提出者 回答者 著者 投稿者ID ユーザーID ユーザID""",
+        ニックネーム ハンドルネーム 作成者 提出者 回答者 著者 投稿者ID ユーザーID ユーザID
+        autor autora autoría autoria auteur autrice verfasser usuario usuari utilisateur benutzer
+        benutzername participante pseudo nombre_y_apellidos nombre_completo nom_i_cognoms
+        nom_et_prénom""",
     "time": """created_at timestamp datetime created_utc created created_on created_time
         created_date date_created creation_date creation_time posted_at posted posted_on
         posted_date date_posted
         post_date published_at published submitted_at submitted submitted_on submitted_date
         date_submitted submission_date comment_date sent_at sent date time received date_received
         投稿日時 日時 作成日時 発言日時 回答日時 受付日時 送信日時 登録日時 タイムスタンプ
-        投稿日 日付 作成日 受付日 提出日 年月日 投稿時刻 投稿時間 時刻 時間""",
-    "title": "title subject headline post_title タイトル 件名 題名",
+        投稿日 日付 作成日 受付日 提出日 年月日 投稿時刻 投稿時間 時刻 時間
+        fecha fecha_y_hora fecha_de_creación data_de_creació date_de_création datum erstellt_am
+        marca_temporal marca_de_temps horodateur horodatage zeitstempel""",
+    "title": "title subject headline post_title タイトル 件名 題名 título títol titre titel",
     "deleted": "deleted is_deleted removed is_removed deleted_at 削除 削除済み 削除フラグ",
 }
 _TEXT_HINT = re.compile(
     r"text|body|comment|content|message|opinion|feedback|response|answer|statement|remark|suggest|"
+    r"comentari|kommentar|opini[oó]|mensaje|missatge|aportaci|sugerenci|observaci|contribution|"
+    r"remarque|beitrag|anmerkung|meinung|stellungnahme|"
     r"意見|コメント|本文|内容|発言|自由記|回答|感想|要望"
 )
 

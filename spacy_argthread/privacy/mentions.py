@@ -23,6 +23,15 @@ _HONORIFICS = ("さん", "さま", "様", "氏", "くん", "ちゃん", "先生"
 _TITLES = "Mr|Mrs|Ms|Mx|Miss|Dr|Prof|Cllr|Councillor|Councilmember|Sra?|Mme|Herr|Frau"
 _AFTER_TITLE = re.compile(rf"\b(?:{_TITLES})\.? $")
 _NO_NAME = re.compile(rf"{_TITLES}|Jr|St|The|And|For|Of|Anonymous")
+# As in "Ida Vole, Director, National Water Association", whose every word would else be her name
+_OFFICE = re.compile(
+    r"(?i)president|vice|director|executive|chair|chief|officer|manager|senior|counsel|secretary"
+    r"|association|council|committee|commission|coalition|alliance|institute|society|foundation"
+    r"|federation|union|trust|fund|center|centre|department|office|agency|university|chamber|group"
+    r"|company|corporation|inc|llc|ltd|national|american|united|states?|federal|county|city|public"
+    r"|policy|affairs|government|environmental|energy|water|air|clean|health|services?|industry"
+)
+_WITH_PARTICLES = re.compile(r"(?<!\S)(?:(?:v[ao]n|de[lnr]?|d[aiu]|dos|l[ae]|te[nr]|bin) )+\w+")
 _IN_SENTENCE = re.compile(r"(?:\w[,;]? |[\w(]-|\()$")
 _AS_SUBJECT = re.compile(r"[,:]|'s\b| (?:is|was|has|said|says|wrote|writes|makes|thinks)\b")
 _MAX_NAME_CHARS = 100
@@ -185,14 +194,14 @@ def _parts(name: str) -> list[str]:
         return []
     if len(words) == 1 and not bare[0].isupper():  # of a handle, only real lengths of names
         pieces = [piece for piece in pieces if len(piece) > 2]
-    found = [*words * (len(words) > 1), *pieces]
+    found = [*words * (len(words) > 1), *pieces, *_WITH_PARTICLES.findall(bare)]
     if not any(map(str.isupper, bare)):
         found = [part.title() for part in found]
     return [
         part
         for part in dict.fromkeys(found)
         if len(part) > 1 and not part.islower() and not _NO_NAME.fullmatch(part)
-        if any(map(str.isalpha, part))
+        if any(map(str.isalpha, part)) and not (len(words) > 2 and _OFFICE.fullmatch(part))
     ]
 
 

@@ -8,11 +8,12 @@ from functools import lru_cache
 from .spelling import plain
 
 _WRITER = "author|user|speaker|sender|poster|participant|respondent|commenter|creator|submitter"
+_WRITER += "|autora?|auteur|verfasser|usuario?|utilisateur|benutzer|participante"
 _OTHER = "owner|editor|moderator|recipient|assignee|reviewer"
 _NAME = (
     "(?:(?:user|nick|full|display|real|screen|first|middle|last|given|family|sur|fore|contact) ?)?"
-    "names?|login|handle|nick|nombre(?: y apellidos| completo)?|apellidos?|nom(?: et prenom)?"
-    "|prenom|cognoms?|vorname|nachname"
+    "names?|login|handle|nick|nombre(?: y apellidos| completo)?|apellidos?"
+    "|nom(?: et prenom| i cognoms)?|prenom|cognoms?|vorname|nachname"
 )
 # What a form puts around the name of the thing that it asks for
 _FILLER = re.compile(

@@ -46,6 +46,12 @@ def rewritten(text, *authors):
         ("x", "o'finch@example.org or 山田＠例え.jp", "person_2 or person_3"),
         ("x", "To 用户@例子.广告 now", "To person_2 now"),
         ("Jo Müller", "Mueller, and Müllers Idee", "person_1, and person_1 Idee"),
+        ("van der Berg, Piet", "Ask Mr van der Berg", "Ask Mr person_1"),
+        (
+            "Ida Vole, Director, Clean Water Association",
+            "Vole cites the Clean Water Act",
+            "person_1 cites the Clean Water Act",
+        ),
         ("Ana D’Souza", "Ask DSouza", "Ask person_1"),
         ("Ida Mark", "Marks on the wall, and marks below", None),
         ("x", "Thanks\n020 7946 0958", "Thanks\n[phone]"),

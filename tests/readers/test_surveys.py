@@ -154,3 +154,26 @@ def test_which_questions_are_open(write, load, heading, given, is_open):
 def test_a_chat_log_is_no_survey(write, load):
     rows = [["timestamp", "user", "message"], *([TIMES[0], "ida", text] for text in WHY)]
     assert load(write("a.csv", delimited(rows))).formats == {"table"}
+
+
+def test_a_form_with_one_open_question_has_no_post_for_a_blank(write, load):
+    rows = [["Timestamp", "Close it?", "Your comments"], [TIMES[0], "No", ""]]
+    rows += [[time, "Yes", why] for time, why in zip(TIMES, WHY, strict=True)]
+    assert answers(load(write("a.csv", delimited(rows)))) == {"Your comments": WHY}
+
+
+def test_a_german_form_with_short_answers(write, load):
+    wishes = ["Sonntags öffnen.", "Mehr Bücher", "Bessere Heizung im Lesesaal"]
+    rows = [["Zeitstempel", "Nachname", "Vorname", "Was soll sich ändern?", "Anmerkungen"]]
+    rows += [[TIMES[i], "Vole", "Ida", wishes[i], "Danke für die Umfrage." * i] for i in range(3)]
+    result = load(write("a.csv", delimited(rows)))
+    assert [len(thread.posts) for thread in result.threads] == [3, 2]
+    assert (result.texts[:3], result.posts[0].author) == (wishes, "Ida Vole")
+
+
+def test_a_word_in_the_box_beside_other_is_a_closed_answer(write, load):
+    other = ["Q6_4_TEXT", "Transport - Other - Text", '{"ImportId":"QID6_4_TEXT"}', "tram", "", ""]
+    rows = [[*row, cell] for row, cell in zip(QUALTRICS, other, strict=True)]
+    result = load(write("a.csv", delimited(rows)))
+    assert answers(result) == WANTED
+    assert result.posts[0].meta["Transport - Other - Text"] == "tram"

@@ -279,3 +279,26 @@ def test_json_text_that_is_no_string_is_refused(write, load):
     result = load(write("a.jsonl", [A, {"id": 2, "body": ["x"]}]))
     assert result.texts == ["Close it."]
     assert "a.jsonl:2, post '2': text must be a string" in result.errors[0]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "id,Autor,Fecha,Comentario,Respuesta a",
+        "id,Usuari,Data de creació,Comentari,Resposta a",
+        "id,Auteur,Date,Contribution,En réponse à",
+        "id,Verfasser,Datum,Kommentar,Antwort auf",
+    ],
+)
+def test_headings_in_the_other_languages(write, load, header):
+    result = load(write("a.csv", f"{header}\n1,Ida Vole,2024-05-13,Oui,\n2,Jon,2024-05-14,No,1\n"))
+    assert [(p.author, p.time[:10], p.text, p.parent) for p in result.posts] == [
+        ("Ida Vole", "2024-05-13", "Oui", None),
+        ("Jon", "2024-05-14", "No", "1"),
+    ]
+
+
+def test_a_question_with_short_answers_is_not_left_in_silence(write, load):
+    text = "Comment,What next?\nClose it.,Trees\nKeep it.,Plant more trees.\nNo.,Nothing\n"
+    with pytest.warns(ThreadWarning, match="more text in 'What next.'"):
+        load(write("a.csv", text))

@@ -31,6 +31,7 @@ _HEADINGS = {
 }
 # Qualtrics' Status
 _TESTS = {"1", "2", "8", "9", "12", "17", "Survey Preview", "Survey Test", "Spam"}
+_SURNAME = re.compile(r"last|family|surname|apellidos|cognoms|nachname")
 _UNANSWERED = ("", "-99", "Not Answered")  # as Qualtrics and Citizen Space write a blank
 
 
@@ -48,7 +49,7 @@ def matches_table(table: Table) -> bool:
         return False
     found = [name for name in names if is_open(name, _texts(table.sample[name]))]
     if is_form:
-        return len(found) > 1 or any(map(is_question, found))
+        return len(found) > 1 or (bool(found) and any(map(is_question, names)))
     return len(found) > 1 and any(map(is_question, found))
 
 
@@ -122,9 +123,7 @@ class _Responses:
         names = [name for name in self._table.sample if is_name(self._label(name))]
         others = (n for n in self._table.sample if rank(n, "author") is not None)
         names = names or [name for name in others if name != self._columns.get("id")][:1]
-        return sorted(
-            names, key=lambda name: bool(re.search(r"last|family|surname", fold(self._label(name))))
-        )
+        return sorted(names, key=lambda name: bool(_SURNAME.search(fold(self._label(name)))))
 
     def _find_questions(self) -> dict[str, Parts]:
         """Few may answer a question, so its answers are sought in the whole table."""

@@ -125,7 +125,8 @@ def _find_text(table: Table, free: dict[str, list[Any]]) -> tuple[list[str], boo
     if found:
         raise ArgthreadError(
             f"more than one column could be the text: {', '.join(map(brief, found[:8]))}. "
-            f"Choose with --column {brief('text=' + found[0])}. {_listing(table)}"
+            f"Choose with --column {brief('text=' + found[0])}, or read each as a thread with "
+            f"--format survey. {_listing(table)}"
         )
     raise NotADiscussion(
         f"no column looks like a post's text; name one with --column text=NAME. {_listing(table)}"

@@ -13,6 +13,7 @@ _NAME = re.compile(
     r"(?:q?\d+)?(?:whatis|whats|please(?:enter|give|state|provide|tellus)|enter|recipient)?"
     r"(?:your|respondent)?(?:first|given|last|family|sur|full|firstandlast)?name"
     r"(?:optional|required|\d)?|お?名前(?:任意)?|ご?氏名(?:任意)?|nom|prénom|nombre|apellidos|nome"
+    r"|cognoms|vorname|nachname"
 )
 _CONTACT = re.compile(
     r"(?i)\b(?:name|e-?mail|address|phone|telephone|mobile|post ?code|zip|organi[sz]ation|company"
@@ -20,7 +21,8 @@ _CONTACT = re.compile(
 )
 _ASKS_FOR_VIEWS = re.compile(
     r"(?i)\b(?:why|explain|describe|reasons?|thoughts?|think|views?|ideas?|concerns?|worr\w+|should"
-    r"|improve\w*|change|anything else|like|address (?:the|this)|how (?:can|could|would))\b"
+    r"|improve\w*|change|anything else|like|address (?:the|this)|how (?:can|could|would)"
+    r"|por ?qué|per què|pourquoi|warum|(?:cambi|canvi|mejor|millor|amélior|verbesser|änder)\w+)\b"
     r"|理由|改善"
 )
 _QUESTION = re.compile(
@@ -50,6 +52,7 @@ def is_question(heading: str) -> bool:
 
 def is_open(heading: str, answers: list[str], *, typed: bool = False) -> bool:
     """Whether people gave their views in their own words. `typed` says that the tool let them."""
+    heading = heading.removesuffix(" - Text")  # as Qualtrics heads the box beside "Other"
     invites = hints_at_text(heading) or bool(_ASKS_FOR_VIEWS.search(heading))
     answers = [answer.strip() for answer in answers if not is_null(answer)]
     if is_name(heading) or is_other_field(heading) or not words_in(answers):

@@ -10,6 +10,7 @@ from ...errors import brief
 from ...io.column_names import NAMES, fold
 from ..values import as_dict, to_id
 from .columns import Columns, is_other_field, is_prose, words_in
+from .questions import is_question, is_sentence, own_words
 from .table import Table
 
 _PARENT_HINT = re.compile(r"parent|repl|respon|answer|refer|antwort|répon|respue|padre|返信|親")
@@ -45,7 +46,9 @@ def unread(table: Table, columns: Columns, given: Mapping[str, str]) -> Iterator
 def _is_text(name: str, values: list[Any]) -> bool:
     words = words_in(values)
     is_about = fold(name) in NAMES["title"] or re.match(r"(user|author|account|owner)\.", name)
-    return bool(words) and is_prose(words) and not (is_other_field(name) or is_about)
+    if not words or is_other_field(name) or is_about:
+        return False
+    return is_prose(words) or (is_question(name) and any(map(is_sentence, own_words(words))))
 
 
 def _holds_posts(values: list[Any]) -> bool:
