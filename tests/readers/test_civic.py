@@ -141,6 +141,7 @@ def test_regulations_bulk_download(write, load):
         ("Comment (12) of Ida Vole on Opening Hours", "Ida Vole"),
         ("Wren-Vole, Ida M.", "Wren-Vole, Ida M."),
         ("Comment from Vole, Ida, A-1", "Vole, Ida"),
+        ("Comment\xa0from\xa0Ida\nVole", "Ida Vole"),
         ("Jon Newt", "Jon Newt"),
         ("Opening Hours", None),
         ("Comments of concern", None),

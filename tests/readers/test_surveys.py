@@ -177,3 +177,14 @@ def test_a_word_in_the_box_beside_other_is_a_closed_answer(write, load):
     result = load(write("a.csv", delimited(rows)))
     assert answers(result) == WANTED
     assert result.posts[0].meta["Transport - Other - Text"] == "tram"
+
+
+@pytest.mark.parametrize("start", [["Timestamp"], ["Start time", "Completion time", "ID"]])
+@pytest.mark.parametrize(
+    "move", [lambda row: row[::-1], lambda row: ["", "", *row]], ids=["reversed", "indented"]
+)
+def test_a_form_whose_columns_were_moved(write, load, start, move):
+    rows = [[*start, "Why?", "Other comments"]]
+    rows += [[*[TIMES[i], TIMES[i], i][: len(start)], WHY[i], ELSE * (i == 1)] for i in range(3)]
+    result = load(write("a.xlsx", workbook(Sheet=list(map(move, rows)))))
+    assert answers(result) == {"Why?": WHY, "Other comments": [ELSE]}

@@ -164,7 +164,7 @@ def _draft(item: Item, dates: DateColumn) -> Draft:
 
 def _sender(title: str, docket: str | None, text: str) -> str:
     """The name in a title. A title that is only a name is known by the comment's signature."""
-    title = title.removesuffix(f", {docket}")
+    title = " ".join(title.split()).removesuffix(f", {docket}")
     if match := _SENDER.fullmatch(title):
         return "".join(match.groups(""))
     is_name = title.istitle() and 2 <= len(title.split()) <= 4

@@ -44,9 +44,9 @@ def matches_table(table: Table) -> bool:
         return False
     if table.folded_names & {"text", "body", "message", "content", "本文"}:
         return False
-    is_form = fold(names[0]) in TIMESTAMPS
-    if not is_form and sum(map(is_question, names)) < 2:
+    if table.folded_names.isdisjoint(TIMESTAMPS) and sum(map(is_question, names)) < 2:
         return False
+    is_form = fold(next((name for name in names if table.sample[name]), "")) in TIMESTAMPS
     found = [name for name in names if is_open(name, _texts(table.sample[name]))]
     if is_form:
         return len(found) > 1 or (bool(found) and any(map(is_question, names)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import dropwhile, zip_longest
 
 from ...io.column_names import fold
 from ..tabular.columns import has_dates
@@ -29,6 +29,7 @@ TIMESTAMPS = {
 _QUALTRICS = {"responseid", "recordeddate", "userlanguage", "distributionchannel", "finished"}
 _QUALTRICS |= {"durationinseconds", "progress", "responseset", "startdate", "enddate"}
 _OPEN = ("openendedresponse", "respuestaabierta", "réponseouverte", "自由回答形式")
+_EMAIL_OR_NOBODY = re.compile(r"\S+@\S+|(?i:an[oó]n[iy]m\w*)|匿名")
 
 
 @dataclass
@@ -108,16 +109,14 @@ def _surveymonkey(table: Table) -> Survey | None:
 
 def _microsoft(table: Table) -> Survey | None:
     """In any language: an id, the times of starting and of finishing, an e-mail and a name."""
-    names, values = list(table.sample), list(table.sample.values())
-    if len(names) < 4 or fold(names[0]) != "id":
+    folded = {fold(name): name for name in table.sample}
+    if len(folded) > 3 and {"id", "starttime", "completiontime"} <= folded.keys():
+        return Survey(table, "forms", {"id": folded["id"], "time": folded["completiontime"]})
+    names = list(dropwhile(lambda name: not table.sample[name], table.sample))
+    if len(names) < 6 or fold(names[0]) != "id":
         return None
-    is_english = [fold(name) for name in names[1:3]] == ["starttime", "completiontime"]
-    has_people = len(names) > 5 and (
-        all(re.fullmatch(r"\S+@\S+|(?i:an[oó]n[iy]m\w*)|匿名", str(v)) for v in values[3])
-    )
-    if not is_english and not (has_people and values[3] and all(map(has_dates, values[1:3]))):
+    started, finished, emails = (table.sample[name] for name in names[1:4])
+    has_people = emails and all(_EMAIL_OR_NOBODY.fullmatch(str(email)) for email in emails)
+    if not (has_people and has_dates(started) and has_dates(finished)):
         return None
-    columns = {"id": names[0], "time": names[2]}
-    if has_people and not is_english:
-        columns["author"] = names[4]
-    return Survey(table, "forms", columns)
+    return Survey(table, "forms", {"id": names[0], "time": names[2], "author": names[4]})
