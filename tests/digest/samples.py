@@ -13,6 +13,7 @@ from spacy_argthread.digest.corpus import Corpus
 from spacy_argthread.digest.findings import Findings
 from spacy_argthread.digest.plain import digest_to_dict
 from spacy_argthread.digest.themes.finding import find_themes
+from spacy_argthread.digest.verdicts import Verdict
 
 MODEL = {
     "name": "en_test",
@@ -96,6 +97,16 @@ def consultation():
         for n, form in enumerate(["Please see to the {}."] * 3 + ["What about our {}?"] * 3)
     ]
     return Thread(posts, id="town", model=MODEL)
+
+
+@pytest.fixture
+def heard(consultation):
+    """In each theme the north is for, and the south's last person is on both sides."""
+    findings = findings_of(consultation)
+    findings.proposal = "Raise the council tax."
+    sides = ["for", "for", "against", "neither", "for", "against"]
+    findings.verdicts = {n: Verdict(sides[n % 6], 0.9) for n in range(48)}
+    return findings
 
 
 @pytest.fixture

@@ -1,9 +1,13 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
-from ..digest.samples import consultation, crowd, debate, hostile, post, run  # noqa: F401
+from spacy_argthread.report.page import render_page
+
+from ..digest.samples import consultation, crowd, debate, heard, hostile, post, run  # noqa: F401
+from .readers import InChromium, InFirefox
 
 FLAGS = [
     "--disable-gpu",
@@ -49,3 +53,20 @@ def firefox(tmp_path_factory):
     yield browser
     browser.quit(in_app=False)
     browser.cleanup()
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def read(request, tmp_path):
+    browser = request.getfixturevalue(request.param)
+    reader = (InFirefox if request.param == "firefox" else InChromium)(browser)
+
+    def read(findings, address=""):
+        """Or the path of a page."""
+        path = findings
+        if not isinstance(findings, Path):
+            path = tmp_path / "report.html"
+            path.write_text(render_page(findings, lang="en"), "utf-8")
+        reader.visit(path.as_uri() + address)
+        return reader
+
+    return read

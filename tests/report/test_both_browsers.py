@@ -1,91 +1,12 @@
 """What a new reader does first, with real clicks and keys, in Chromium and in Firefox."""
 
-import time
-
 import pytest
 
 from spacy_argthread import Link, Thread
-from spacy_argthread.digest.verdicts import Verdict
-from spacy_argthread.report.page import render_page
 
 from ..digest.samples import findings_of
 
 pytestmark = pytest.mark.slow
-
-
-class Reader:
-    def texts(self, selector):
-        return self.ask(f"[...document.querySelectorAll({selector!r})].map((e) => e.textContent)")
-
-    def wait(self, condition):
-        for _ in range(300):
-            if self.ask(f"Boolean({condition})"):
-                return
-            time.sleep(0.05)
-        pytest.fail(f"never came true: {condition}")
-
-
-class InChromium(Reader):
-    def __init__(self, browser):
-        self.page = browser.new_page(viewport={"width": 1400, "height": 900})
-        self.visit, self.ask, self.back = self.page.goto, self.page.evaluate, self.page.go_back
-
-    def click(self, selector):
-        self.page.locator(selector).first.click()
-
-    def type(self, selector, text):
-        self.page.locator(selector).press_sequentially(text)
-
-    def choose(self, selector, number):
-        self.page.select_option(selector, index=number)
-
-    def press_right(self, selector):
-        self.page.press(selector, "ArrowRight")
-
-
-class InFirefox(Reader):
-    def __init__(self, browser):
-        self.browser = browser
-        self.visit, self.back = browser.navigate, browser.go_back
-
-    def ask(self, expression):
-        return self.browser.execute_script(f"return {expression}")
-
-    def click(self, selector):
-        self.browser.find_element("css selector", selector).click()
-
-    def type(self, selector, text):
-        self.browser.find_element("css selector", selector).send_keys(text)
-
-    def choose(self, selector, number):
-        self.click(f"{selector} option:nth-child({number + 1})")
-
-    def press_right(self, selector):
-        self.type(selector, "\ue014")
-
-
-@pytest.fixture(params=["chromium", "firefox"])
-def read(request, tmp_path):
-    browser = request.getfixturevalue(request.param)
-    reader = (InFirefox if request.param == "firefox" else InChromium)(browser)
-
-    def read(findings, address=""):
-        path = tmp_path / "report.html"
-        path.write_text(render_page(findings, lang="en"), "utf-8")
-        reader.visit(path.as_uri() + address)
-        return reader
-
-    return read
-
-
-@pytest.fixture
-def heard(consultation):
-    """In each theme the north is for, and the south's last person is on both sides."""
-    findings = findings_of(consultation)
-    findings.proposal = "Raise the council tax."
-    sides = ["for", "for", "against", "neither", "for", "against"]
-    findings.verdicts = {n: Verdict(sides[n % 6], 0.9) for n in range(48)}
-    return findings
 
 
 def test_the_page_opens_on_the_chart_and_breaks_it_down(read, heard):

@@ -3,24 +3,24 @@
 const [Z, CONTINUITY] = [1.96, 0.5];
 const draws = data.sample.draws.map((members) => members.map((n) => posts[n]));
 
-function wilson(size, checked, share) {
-  if (checked === size) return { share, low: share, high: share };
-  if (!checked) return { share, low: 0, high: 1 };
+function marginOf([size, checked, share], sign) {
+  if (checked === size || !checked) return 0;
   const n = (checked * (size - 1)) / (size - checked);
-  function bound(sign) {
-    const p = Math.min(1, Math.max(0, share + (sign * CONTINUITY) / n));
-    const spread = Z * Math.sqrt((p * (1 - p)) / n + (Z / n / 2) ** 2);
-    return (p + Z ** 2 / n / 2 + sign * spread) / (1 + Z ** 2 / n);
-  }
-  const seen = (share * checked) / size;
-  return { share, low: Math.max(bound(-1), seen), high: Math.min(bound(1), seen + 1 - checked / size) };
+  const p = Math.min(1, Math.max(0, share + (sign * CONTINUITY) / checked));
+  const spread = Z * Math.sqrt((p * (1 - p)) / n + (Z / n / 2) ** 2);
+  return (p + Z ** 2 / n / 2 + sign * spread) / (1 + Z ** 2 / n) - share;
 }
 
+/** A stratum is its size, the number checked, and their share. */
 function stratified(strata) {
-  const parts = strata.map(([size, ...rest]) => ({ weight: size / data.sample.size, ...wilson(size, ...rest) }));
-  const share = parts.reduce((sum, part) => sum + part.weight * part.share, 0);
-  const margin = (end) => Math.hypot(...parts.map((part) => part.weight * (part[end] - part.share)));
-  return { share, low: Math.max(0, share - margin("low")), high: Math.min(1, share + margin("high")) };
+  const total = data.sample.size;
+  const mean = (part) => strata.reduce((sum, own) => sum + part(...own), 0) / total;
+  const share = mean((size, _, own) => size * own);
+  const [below, above] = [-1, 1].map((sign) => Math.hypot(...strata.map((own) => own[0] * marginOf(own, sign))) / total
+    + mean((size, checked, own) => (checked ? 0 : size * Math.abs((sign > 0) - own))));
+  const low = Math.max(mean((_, checked, own) => checked * own), share - below);
+  const high = Math.min(1 - mean((_, checked, own) => checked * (1 - own)), share + above);
+  return { share, low: Math.min(share, low), high: Math.max(share, high) };
 }
 
 /** Only an unbroken run from the first counts. */
@@ -37,7 +37,7 @@ function checkSample() {
   if (!checked.length || checked.length < Math.min(data.limits.min_checked, size)) return null;
   const members = checked.flat();
   const shareOf = (items, holds) => items.filter(holds).length / items.length;
-  const accuracy = (items, isRight) => wilson(size, checked.length, shareOf(items, isRight));
+  const accuracy = (items, isRight) => stratified([[size, checked.length, shareOf(items, isRight)]]);
   const found = { checked: checked.length, of: size, comments: members.length, theme_accuracy: null, verdict_accuracy: null, shares: null };
   if (themes.length && data.themeSource !== "column" && members.every((post) => post.edit.themes)) {
     found.theme_accuracy = accuracy(members, ({ guess, themes: own }) => (guess.themes.length ? own.includes(guess.themes[0]) : !own.length));
