@@ -7,7 +7,7 @@ from itertools import cycle, islice
 
 from ..pipeline import analyze_post
 from ..running.analyser import Analyser
-from ..thread import Thread
+from ..thread import Post, Thread
 from .result import Ratio
 from .speed import one_core
 
@@ -24,18 +24,19 @@ def measure_live(analyser: Analyser, threads: list[Thread]) -> list[Ratio]:
     nlp = analyser.pipeline(name)
     texts = cycle(post.text for thread in threads for post in thread.posts if post.text.strip())
     posts = [
-        {"id": str(i), "parent": str(i - 1) if i else None, "text": text}
+        Post(text, id=str(i), parent=str(i - 1) if i else None)
         for i, text in enumerate(islice(texts, _N_POSTS))
     ]
+    thread = Thread(posts)
     one = whole = 0.0
     with one_core():
-        nlp(posts)
+        nlp(thread)
         for turn in range(_N_TURNS):
             started = time.process_time()
             for post_id in range(_N_POSTS - 1 - turn, 0, -_N_POSTS // _N_REPLIES):
-                analyze_post(nlp, posts, post_id)
+                analyze_post(nlp, thread, post_id)
             between = time.process_time()
-            nlp(posts)
+            nlp(thread)
             one += 1000 * (between - started) / _N_REPLIES / _N_TURNS
             whole += 1000 * (time.process_time() - between) / _N_TURNS
     return [Ratio(f"a new post, {name}", one, f"all {_N_POSTS}", whole, "ms of CPU")]

@@ -23,6 +23,7 @@ from .result import Ratio
 from .samples import one_thread, rounds
 
 _FACTOR = 10
+_WARM_UP = "Ready. Steady.\n\nWir fahren z. B. am 3. Mai."  # this loads the language identifier too
 
 
 class _Cost(NamedTuple):
@@ -77,7 +78,7 @@ def _analyse(analyser: Analyser, path: Path, n_process: int) -> _Cost:
     import torch
 
     torch.set_num_threads(1)
-    analyser.pipeline(analyser.name_for(next(read(path))))("Ready. Steady.")
+    analyser.pipeline(analyser.name_for(next(read(path))))(_WARM_UP)
     started, cpu_started = time.perf_counter(), time.process_time()
     analysed = in_processes(analyser, batches(read(path)), n_process)
     with open(os.devnull, "w", encoding="utf-8") as nowhere:

@@ -50,12 +50,13 @@ def excerpt(nlp: Language, thread: Thread, ids: Iterable[str]) -> Thread:
     """Those posts, and whichever others can sway what `nlp` says of them."""
     if (reach := _reach(nlp)) is None:
         return thread
-    by_id = {post.id: post for post in thread.posts}
+    by_id: dict[str | None, Post] = {post.id: post for post in thread.posts}
     parents: dict[str, str | None] = {}
     stand_ins: dict[str, Post] = {}
     for key in ids:
         chain = [by_id[key]]
-        while (parent := chain[-1].parent) is not None:
+        # Posts that were appended to a Thread are unchecked, until the excerpt is built.
+        while (parent := chain[-1].parent) in by_id and len(chain) <= len(by_id):
             chain.append(by_id[parent])
         parents.update((post.id, post.parent) for post in (*chain[: reach + 1], chain[-1]))
         if len(chain) > reach + 2:

@@ -7,7 +7,16 @@ import pytest
 import torch
 from transformers import BertModel
 
-from spacy_argthread import ArgthreadError, Link, load, to_dict, to_thread
+from spacy_argthread import (
+    ArgthreadError,
+    Link,
+    Post,
+    Thread,
+    ThreadWarning,
+    load,
+    to_dict,
+    to_thread,
+)
 from spacy_argthread.doc import make_labelled_doc
 from spacy_argthread.lang import blank
 from spacy_argthread.ml import hub
@@ -213,6 +222,10 @@ def test_one_post_gets_the_labels_of_a_full_run(request, pipeline):
             senses = [s.relation and (s.relation.label, s.relation.sense) for s in (found, wanted)]
             assert senses[0] == senses[1]
     assert analyze_post(nlp, posts).id == "s2"
+    grown = Thread.from_dict({"posts": posts})
+    grown.posts.append(Post("No.", id="new", parent="gone"))
+    with pytest.warns(ThreadWarning, match="gone"):
+        assert analyze_post(nlp, grown).parent is None
     with pytest.raises(ArgthreadError, match="has no post 'x'"):
         analyze_post(nlp, posts, "x")
 
