@@ -18,6 +18,8 @@ def check(marked, lang=None):
         "|See Pub. L. No. 116-260, Sec. 3 for the limit. |Acme Corp. v. Example Co. settled this. "
         "|I was born in the U.S.A. |My town has one library.",
         "See s. 106 and ss. 3 to 5, and reg. 122. |It dates from the 1990s. |5 towns use it.",
+        "Bay Club v. Fed. Energy Regul. Comm'n, 867 F.3d 1357, is on point. |Ask the Fed. |We did.",
+        "In Am. Petroleum Inst. v. EPA and Pac. Coast Fed'n of Indep. Bus. v. Vole it failed.",
         "It is in 40 C.F.R. pt. 60, subpt. A, and in 5 U.S.C. § 553 et seq. (1946). |Read it.",
         "See Chevron U.S.A. Inc. v. Nat. Res. Def. Council, 467 U.S. 837 (1984). |It says so.",
         "That was held in 142 S. Ct. 2587 and 123 F. Supp. 2d 456 (D.C. Cir. 2001). |Id. at 460.",

@@ -19,7 +19,8 @@ _SHORTENED = words(
     "Const Constr Crim Ct Ctr Cty Def Dep Dist Div Dkt Econ Educ Elec Env Envt Envtl Equip Evid "
     "Exec Grp Hosp Indus Ins Inst Intl Jud Legis Mfg Mfrs Mgmt Mun Mut Natl Org Pharm Proc Prods "
     "Prot Reg Regs Regul Res Ry Sch Sci Serv Servs Sess Soc Stat Subcomm Supp Sys Transp Twp Univ "
-    "Util Ariz Calif Colo Conn Fla Kan Mich Minn Mont Neb Nev Okla Tenn Tex Wis Wyo Harv Colum Stan"
+    "Util Ariz Calif Colo Conn Fla Kan Mich Minn Mont Neb Nev Okla Tenn Tex Wis Wyo Harv Colum "
+    "Stan Assoc Conserv Indep Enters Telecomm Agric Emp Maint Sav"
 )
 # Those that are also words or names count only before a number or more of a citation.
 _AMBIGUOUS = words(
@@ -33,6 +34,8 @@ _CARRIES_ON = re.compile(r"vs?\.? |Nos?\. [A-Z-]*\d")
 _INITIAL = re.compile(r"[A-Z]\.")
 _NUMERAL = re.compile(r"\d|[IVX]{2,6}\b|[A-Z][,;)]")
 _LEADS_IN = (".", ",", "2d", "3d", "th", "see", "slip")
+# The rest of a party's name, up to "v." or to the volume of a reporter
+_REST_OF_NAME = re.compile(r"(?:(?:[A-Z][\w'’.]*+|of|for|&),? ){1,6}(?:vs?\. |\d+ [A-Z]\w?\.)")
 _PIN = re.compile(r"at \d")
 _POSSESSIVE = re.compile(r"[\w'’]*")
 
@@ -59,6 +62,7 @@ def _is_cited(dot: Dot) -> bool:
     whole = _POSSESSIVE.findall(after)[0].replace("’", "'")
     return (
         whole in _CITED
+        or (following not in OPENERS and bool(_REST_OF_NAME.match(after)))
         or following.islower()
         or after.startswith(("§", "¶", "&"))
         or bool(_NUMERAL.match(after) or _INITIAL.match(after))
