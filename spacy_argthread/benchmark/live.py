@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from itertools import cycle, islice
 
+from ..doc import make_doc
 from ..pipeline import analyze_post
 from ..running.analyser import Analyser
 from ..thread import Post, Thread
@@ -30,13 +31,13 @@ def measure_live(analyser: Analyser, threads: list[Thread]) -> list[Ratio]:
     thread = Thread(posts)
     one = whole = 0.0
     with one_core():
-        nlp(thread)
+        nlp(make_doc(nlp, thread))
         for turn in range(_N_TURNS):
             started = time.process_time()
             for post_id in range(_N_POSTS - 1 - turn, 0, -_N_POSTS // _N_REPLIES):
                 analyze_post(nlp, thread, post_id)
             between = time.process_time()
-            nlp(thread)
+            nlp(make_doc(nlp, thread))
             one += 1000 * (between - started) / _N_REPLIES / _N_TURNS
             whole += 1000 * (time.process_time() - between) / _N_TURNS
     return [Ratio(f"a new post, {name}", one, f"all {_N_POSTS}", whole, "ms of CPU")]

@@ -8,7 +8,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..doc import record
+from ..doc import make_doc, record
 from ..errors import ThreadError, brief
 from ..ml import word_bilstm
 from ..ml.candidates import EarlierPosts
@@ -30,12 +30,13 @@ def analyze_post(nlp: Language, thread: Any, post_id: str | int | None = None) -
     if given is None:
         raise ThreadError(f"has no post {brief(key)}", thread.source, thread.id)
     local = [name for name, part in nlp.pipeline if _reads_one_post(part)]
-    stored = record.require(nlp(excerpt(nlp, thread, [key]), disable=local))
+    stored = record.require(nlp(make_doc(nlp, excerpt(nlp, thread, [key])), disable=local))
     post = stored.thread.posts[stored.positions[key]]
     if local and post.sentences and len(post.sentences) > 1:
         done = [n for n, part in nlp.pipeline if isinstance(part, ThreadPipe) and n not in local]
         bare = given.sentences and [replace(sentence, link=None) for sentence in given.sentences]
-        alone = record.require(nlp([replace(given, parent=None, sentences=bare)], disable=done))
+        doc = make_doc(nlp, [replace(given, parent=None, sentences=bare)])
+        alone = record.require(nlp(doc, disable=done))
         for sentence, read in zip(post.sentences, alone.sentences, strict=True):
             sentence.relation = read.relation
     return post
