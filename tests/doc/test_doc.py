@@ -75,6 +75,7 @@ def test_results_survive_retokenization(en_sm):
     assert (to_dict(doc), seen(doc)) == before
 
 
+@pytest.mark.slow
 def test_extensions_exist_when_spacy_is_imported_after_the_package(en_sm):
     script = (
         "import sys, pickle, spacy_argthread; assert 'spacy' not in sys.modules;"

@@ -77,6 +77,7 @@ def test_a_long_paragraph_is_not_cut_inside_a_word(ja_sm):
     assert words == {token.text for token in ja_sm(SENTENCE)}
 
 
+@pytest.mark.slow
 def test_spacy_evaluate_takes_a_long_thread(ja_sm, tmp_path):
     save_threads([to_thread(ja_sm(SENTENCE * 700))], tmp_path / "gold.spacy")
     ja_sm.to_disk(tmp_path / "model")
@@ -84,6 +85,7 @@ def test_spacy_evaluate_takes_a_long_thread(ja_sm, tmp_path):
     assert {scores[f"{role}_f"] for role in ("claim", "premise", "none")} - {None} == {1.0}
 
 
+@pytest.mark.slow
 def test_threads_and_processes_give_the_same(ja_sm):
     def roles(doc):
         return [s._.role for s in doc.sents]
@@ -109,7 +111,7 @@ def test_without_sudachi_the_error_names_the_extra(monkeypatch):
 
 def test_each_thread_gets_the_pipeline_of_its_language():
     lines = "".join(json.dumps({"posts": posts}) + "\n" for posts in (POSTS, JAPANESE, POSTS))
-    result = run("analyze", input=lines)
+    result = run("analyze", "-m", "sm", input=lines)
     names = [json.loads(line)["model"]["name"] for line in result.stdout.splitlines()]
     assert names == ["en_argthread_sm", "ja_argthread_sm", "en_argthread_sm"]
     assert "warning" not in result.stderr

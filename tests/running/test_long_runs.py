@@ -64,6 +64,7 @@ def test_labels_do_not_depend_on_the_batch(en_sm, source, whole):
     assert rounded(alone) == rounded(whole.splitlines())
 
 
+@pytest.mark.slow
 def test_two_processes_keep_the_order_and_the_results(source, whole):
     assert rounded(analyze(source, "--n-process", 2).stdout.splitlines()) == rounded(
         whole.splitlines()
@@ -71,6 +72,7 @@ def test_two_processes_keep_the_order_and_the_results(source, whole):
 
 
 @pytest.mark.parametrize("cut", [0, 1, 30, 0.5, -1, None])
+@pytest.mark.slow
 def test_resuming_after_any_byte_loses_and_repeats_nothing(source, whole, tmp_path, cut):
     out = tmp_path / "out.jsonl"
     out.write_text(whole[: len(whole) // 2 if cut == 0.5 else cut])
@@ -78,6 +80,7 @@ def test_resuming_after_any_byte_loses_and_repeats_nothing(source, whole, tmp_pa
     assert rounded(out.read_text().splitlines()) == rounded(whole.splitlines())
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_earlier_results_and_says_how_to_go_on(source, whole, tmp_path, monkeypatch):
     out = tmp_path / "out.jsonl"
     out.write_text("earlier results\n")
@@ -91,6 +94,7 @@ def test_ctrl_c_keeps_earlier_results_and_says_how_to_go_on(source, whole, tmp_p
     assert list(tmp_path.iterdir()) == [out]
 
 
+@pytest.mark.slow
 def test_a_dead_worker_is_reported(source, tmp_path, monkeypatch):
     stop_at(monkeypatch, "t12", lambda: os.kill(os.getpid(), signal.SIGKILL))
     result = analyze(source, "-o", tmp_path / "out.jsonl", "--n-process", 2)
@@ -132,6 +136,7 @@ def test_a_full_disk_leaves_whole_lines(source, tmp_path, monkeypatch):
         (lambda text: "my notes", "is not an analysed thread"),
     ],
 )
+@pytest.mark.slow
 def test_another_runs_file_is_not_resumed(source, whole, tmp_path, change, message):
     out = tmp_path / "out.jsonl"
     out.write_text(change(whole))
@@ -170,6 +175,7 @@ def test_a_killed_run_leaves_no_worker_and_can_be_finished(tmp_path):
     assert [json.loads(line)["id"] for line in out.open()] == [f"t{i}" for i in range(1800)]
 
 
+@pytest.mark.slow
 def test_a_pipeline_is_renewed_before_its_vocabulary_grows_large(monkeypatch):
     runner = Analyser("en_sm")
     first = runner.pipeline("en_sm")
@@ -179,6 +185,7 @@ def test_a_pipeline_is_renewed_before_its_vocabulary_grows_large(monkeypatch):
     assert runner.pipeline("en_sm") is not first
 
 
+@pytest.mark.slow
 def test_the_benchmark_gives_ratios_to_both_baselines(source):
     result = CliRunner().invoke(app, ["benchmark", str(source)])
     ratios = json.loads(result.stdout)["ratios"]
@@ -190,6 +197,7 @@ def test_the_benchmark_gives_ratios_to_both_baselines(source):
     assert "the figures are rough" in result.stderr
 
 
+@pytest.mark.slow
 def test_the_benchmark_sets_a_new_post_beside_its_thread(source):
     result = CliRunner().invoke(app, ["benchmark", str(source), "--live"])
     (row,) = json.loads(result.stdout)["ratios"]
