@@ -80,6 +80,9 @@ class Questions:
         threads = analysis.run(inputs, keep_analysed=True, skip=prepared)
         threads = staging.collect(threads) if staging else threads
         corpus = Corpus.of(edits.apply(threads, for_digest=True))
+        receipt = inputs.reading.receipt
+        n_refused = sum(refusal["posts"] or 1 for refusal in receipt.refused)
+        corpus.n_missing = receipt.declared_missing + n_refused
         findings = Findings(gather_claims(corpus))
         findings.proposal = hearing.proposal if hearing else None
         if staging:

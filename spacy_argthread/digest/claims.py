@@ -142,11 +142,13 @@ def _statement(corpus: Corpus, number: int, copies: set[int]) -> Statement:
     text = corpus.claim_text(number)
     if line.entry in copies and number == entry.lines[0]:
         text = unnumbered(plain_form(text))
+    follows = number != entry.lines[0] and line.target < 0 and line.entry not in copies
     return Statement(
         text,
         number if entry.votes else None,
         context,
         tuple(attitudes.items()),
+        (line.entry,) if follows else None,
     )
 
 

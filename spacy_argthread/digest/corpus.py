@@ -116,11 +116,13 @@ class Corpus:
     """Posts are in reading order: thread by thread, each post followed by its replies.
 
     A statement that moderators rejected keeps its place, as a deleted post with no text.
+    `n_missing` counts the posts that were refused, or that the input declares and does not hold.
     """
 
     threads: list[Thread] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
+    n_missing: int = 0
 
     @classmethod
     def of(cls, threads: Iterable[Thread]) -> Corpus:
@@ -170,6 +172,7 @@ class Corpus:
             "people": len({entry.person for entry in written}),
             "anonymous_posts": sum(entry.post.author is None for entry in written),
             "rejected": sum(entry.post.meta.get("rejected") is True for entry in self.entries),
+            "missing": self.n_missing,
         }
 
     def models(self) -> list[dict[str, Any]]:

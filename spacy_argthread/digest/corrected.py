@@ -50,7 +50,7 @@ def correct(guessed: Findings, placing: Placing) -> Findings:
 
     claims = guessed.claims
     if placing.changes_graph:
-        claims = gather_claims(Corpus.of(placing.threads))
+        claims = gather_claims(replace(Corpus.of(placing.threads), n_missing=corpus.n_missing))
     themes = guessed.themes.reassigned(corpus, changes.themes).renamed(changes.names)
     verdicts = guessed.verdicts | {post: Verdict(side) for post, side in changes.verdicts.items()}
     return Findings(claims, themes, guessed.proposal, verdicts, changes, guessed)

@@ -23,6 +23,7 @@ class Limits(NamedTuple):
     bare_bytes: int = 15  # "I disagree." gives nothing to answer
     full_bytes: int = 60
     min_outnumbering: int = 3
+    max_contested_odds: int = 3
 
 
 LIMITS = Limits()
@@ -168,12 +169,15 @@ def _folds(bearings: Iterable[Bearing]) -> Iterable[list[Bearing]]:
 
 
 def _contested(ranked: list[Tally]) -> list[Tally]:
-    """Claims by the size of their smaller side. A dispute or a vote is listed once."""
+    """Claims by the size of their smaller side. A dispute is listed once, and a vote only if it is
+    fairly close.
+    """
     listed: dict[int, Tally] = {}
     posts: set[int] = set()
     for tally in sorted(ranked, key=lambda t: (-min(t.weights), -sum(t.weights))):
         repeats = tally.voices.posts <= posts or any(o.group in listed for o in tally.opposites)
-        if tally.sides["against"].points or (tally.weights[1] and not repeats):
+        is_close = max(tally.votes) <= LIMITS.max_contested_odds * min(tally.votes)
+        if tally.sides["against"].points or (tally.weights[1] and is_close and not repeats):
             listed[tally.group] = tally
             posts |= tally.voices.posts
     return list(listed.values())
@@ -216,7 +220,8 @@ def _unanswered(corpus: Corpus, ranked: list[Tally], claim_of: dict[int, Tally])
 def _few(findings: Findings, ranked: list[Tally]) -> list[Tally]:
     """Views outnumbered two to one, then the best argued of the comments that fit no theme.
 
-    With too few comments for themes, the latter are those that someone opposes.
+    With too few comments for themes, the latter are those that someone opposes. A question is
+    not a view.
     """
     corpus, themes = findings.corpus, findings.themes
     few = max(1, int(corpus.totals()["people"] * LIMITS.few_share))
@@ -234,7 +239,8 @@ def _few(findings: Findings, ranked: list[Tally]) -> list[Tally]:
 
     listed: list[Tally] = []
     posts: set[int] = set()
-    found = (tally for tally in ranked if odds(tally) or is_apart(tally))
+    views = (t for t in ranked if not corpus.claim_text(t.voices.lines[0]).endswith(("?", "？")))
+    found = (tally for tally in views if odds(tally) or is_apart(tally))
     for tally in sorted(found, key=lambda t: (-odds(t), -len(t.sides["reasons"].points))):
         if not tally.voices.posts <= posts and len(listed) < LIMITS.short_list:
             listed.append(tally)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from ..digest.corpus import Corpus
+from ..digest.findings import Findings
 from ..lang import get_language
 from .words import all_words, phrase
 
@@ -25,25 +27,30 @@ def provenance(models: list[Item], is_guessed: bool, lang: str) -> list[str]:
     return sentences + list(filter(None, [phrase(lang, "translated")]))
 
 
-def language_warnings(warnings: list[Item], lang: str) -> list[str]:
+def warnings_about(corpus: Corpus, lang: str) -> list[str]:
+    """What a reader must know before any count."""
+
     def name(code: str) -> str:
         return all_words().get(code, {}).get("language") or get_language(code).name
 
     return [
         phrase(lang, f"language_{own['status']}", own["threads"], language=name(own["detected"]))
-        for own in warnings
-    ]
+        for own in corpus.language_warnings()
+    ] + [phrase(lang, "missing_warning", corpus.n_missing)] * bool(corpus.n_missing)
 
 
-def theme_note(method: Item, lang: str) -> str:
-    if method["source"] == "column":
-        return phrase(lang, "themes_column", column=method["column"])
-    said = [phrase(lang, f"themes_{method['source']}"), phrase(lang, "themes_overlap")]
-    if method["language_model"]:
-        said[0] = phrase(lang, f"themes_llm_{method['source']}", model=method["language_model"])
-    elif not method["encoder"]:
-        said.append(phrase(lang, "themes_by_words"))
-    return " ".join(said)
+def theme_note(findings: Findings, lang: str) -> str:
+    themes = findings.themes
+    model, is_found = themes.language_model, themes.source == "found"
+    keys = {
+        f"themes_{'llm_' * bool(model)}{themes.source}": True,
+        "themes_overlap": themes.source != "column",
+        "themes_by_words": themes.source != "column" and not (model or themes.encoder),
+        "themes_quoted": is_found and any(theme.name.startswith("“") for theme in themes.themes),
+        "themes_votes": any(entry.votes for entry in findings.corpus.entries),
+    }
+    said = (key for key, holds in keys.items() if holds)
+    return " ".join(phrase(lang, key, model=model, column=themes.column) for key in said)
 
 
 def digest_notes(digest: Item, is_guessed: bool, lang: str) -> list[str]:

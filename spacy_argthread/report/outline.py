@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ..digest.claims import SIDES
-from ..digest.corpus import Corpus
+from ..digest.findings import Findings
 from ..digest.verdicts import VERDICTS
 from .blocks import Block, Chart, Run
 from .notes import (
     Item,
     digest_notes,
-    language_warnings,
     proposal_note,
     sample_notes,
     split_text,
     theme_note,
+    warnings_about,
 )
 from .words import phrase
 
@@ -26,9 +26,9 @@ _EXCERPT_CHARS = 300
 Blocks = Iterator[Block]
 
 
-def outline(corpus: Corpus, digest: Item, lang: str, top: int) -> list[Block | Chart]:
+def outline(findings: Findings, digest: Item, lang: str, top: int) -> list[Block | Chart]:
     """Each list but the themes is cut after `top` items, and says how many it leaves out."""
-    return list(_Writer(corpus, digest, lang, top).document())
+    return list(_Writer(findings, digest, lang, top).document())
 
 
 def _block(kind: str, *runs: Run | str, level: int = 1) -> Block:
@@ -37,13 +37,13 @@ def _block(kind: str, *runs: Run | str, level: int = 1) -> Block:
 
 
 class _Writer:
-    def __init__(self, corpus: Corpus, digest: Item, lang: str, top: int) -> None:
-        self.corpus = corpus
+    def __init__(self, findings: Findings, digest: Item, lang: str, top: int) -> None:
+        self.findings, self.corpus = findings, findings.corpus
         self.digest = digest
         self.lang = lang
         self.say = partial(phrase, lang)
         self.top = top
-        self.is_guessed = corpus.is_guessed()
+        self.is_guessed = self.corpus.is_guessed()
         self.cited: set[int] = set()
 
     def document(self) -> Iterator[Block | Chart]:
@@ -51,7 +51,7 @@ class _Writer:
         yield _block("heading", say("digest"))
         keys = ("threads", "posts", "people", "claims")
         yield _block("text", " · ".join(say(f"n_{key}", totals[key]) for key in keys))
-        for warning in language_warnings(digest["language_warnings"], self.lang):
+        for warning in warnings_about(self.corpus, self.lang):
             yield _block("warning", Run(warning, bold=True))
         yield _block("note", " ".join(digest_notes(digest, self.is_guessed, self.lang)))
         if proposal := digest["proposal"]:
@@ -93,7 +93,7 @@ class _Writer:
         rest = digest["no_theme"] | {"name": say("no_theme"), "generated": False}
         sides = VERDICTS if digest["proposal"] else ()
         yield _block("heading", say("themes"), level=2)
-        notes = [theme_note(digest["theme_method"], self.lang), *[say("sides_about")] * bool(sides)]
+        notes = [theme_note(self.findings, self.lang), *[say("sides_about")] * bool(sides)]
         yield _block("note", " ".join(notes))
         yield Chart(
             [say("theme"), say("people"), *(say(f"verdict_{side}") for side in sides)],

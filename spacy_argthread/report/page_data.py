@@ -19,7 +19,7 @@ from ..digest.tally import LIMITS
 from ..digest.theme_tally import N_TYPICAL
 from ..digest.themes import Theme
 from ..thread import Post, tree
-from .notes import language_warnings, provenance, theme_note
+from .notes import provenance, theme_note, warnings_about
 from .words import all_words
 
 _MAX_VALUE_CHARS = 300
@@ -36,15 +36,14 @@ def page_data(findings: Findings) -> dict[str, Any]:
     claims, corpus, guessed = findings.claims, findings.corpus, findings.as_guessed
     themes = guessed.themes
     fields, values = _meta_values(corpus)
-    said, warned = corpus.models(), corpus.language_warnings()
-    is_guessed = corpus.is_guessed()
+    said, is_guessed = corpus.models(), corpus.is_guessed()
     return {
         "words": all_words(),
         "notes": {
             lang: {
                 "provenance": provenance(said, is_guessed, lang),
-                "warnings": language_warnings(warned, lang),
-                "themes": theme_note(themes.method(), lang),
+                "warnings": warnings_about(corpus, lang),
+                "themes": theme_note(findings, lang),
             }
             for lang in all_words()
         },

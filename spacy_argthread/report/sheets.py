@@ -28,11 +28,11 @@ from ..export.text import one_line, visible
 from .notes import (
     Item,
     digest_notes,
-    language_warnings,
     proposal_note,
     sample_notes,
     split_text,
     theme_note,
+    warnings_about,
 )
 from .words import phrase
 
@@ -178,7 +178,7 @@ def _comment_rows(findings: Findings, digest: Item) -> Iterator[list[Cell]]:
 
 def _notes(findings: Findings, digest: Item, lang: str) -> Iterator[str]:
     yield "notes"
-    yield from language_warnings(digest["language_warnings"], lang)
+    yield from warnings_about(findings.corpus, lang)
     if proposal := digest["proposal"]:
         yield f"{phrase(lang, 'proposal')}: {proposal['text']}"
         yield f"{split_text('split', proposal['verdicts'], lang)} ({phrase(lang, 'estimate')})"
@@ -187,7 +187,7 @@ def _notes(findings: Findings, digest: Item, lang: str) -> Iterator[str]:
         about, figures = sample_notes(digest["sample"], lang)
         yield from (about, *figures)
     if digest["themes"]:
-        yield theme_note(digest["theme_method"], lang)
+        yield theme_note(findings, lang)
         yield f"{phrase(lang, 'no_theme')}: {phrase(lang, 'n_posts', digest['no_theme']['posts'])}"
     yield from digest_notes(digest, findings.corpus.is_guessed(), lang)
 

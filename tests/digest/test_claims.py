@@ -151,8 +151,22 @@ def test_votes_make_flat_comments_contested_or_held_by_few(digest_of, post):
         for text, (agrees, disagrees) in votes.items()
     ]
     digest = digest_of(posts)
-    assert texts(digest, "contested") == ["Tax boats.", "Pave the lake.", "Plant oaks."]
+    assert texts(digest, "contested") == ["Tax boats."]
     assert texts(digest, "held_by_few") == ["Pave the lake."]
+
+
+@pytest.mark.parametrize(("opening", "n_listed"), [("Pave it.", 1), ("What comes first?", 0)])
+def test_a_question_is_not_held_by_few(digest_of, post, opening, n_listed):
+    said = ("The park.", "claim", Link("a", 0, "attack"))
+    posts = [post("a", (opening, "claim")), *(post(id, said, parent="a") for id in "bcd")]
+    assert len(digest_of(posts)["held_by_few"]) == n_listed
+
+
+@pytest.mark.parametrize(("remark", "n_people"), [("It is very unsafe.", 1), ("I agree.", 2)])
+def test_a_remark_on_ones_own_subject_is_not_a_shared_claim(digest_of, post, remark, n_people):
+    subjects = ("Mill Road has no pavement.", "The pool has no lifeguard.")
+    posts = [post(text, (text, "claim"), (remark, "claim")) for text in subjects]
+    assert digest_of(posts)["claims"][0]["people"] == n_people
 
 
 def test_votes_are_never_credited_to_a_part_of_a_comment(digest_of, post):

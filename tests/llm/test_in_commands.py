@@ -74,6 +74,12 @@ def test_a_refused_thread_is_named_and_the_rest_is_kept_and_cached(server, run, 
     assert len(server.requests) == 5 and "2 answered from the cache" in again.stderr
 
 
+def test_a_digest_warns_of_the_posts_that_were_refused(server, run, tmp_path):
+    server.answer = nonsense_on("park")
+    result = run("digest", write(tmp_path / "in.jsonl", *about("road", "park")))
+    assert result.exit_code == 1 and "Warning: 1 more post is missing" in result.stdout
+
+
 def test_a_run_whose_server_died_is_resumed_past_a_refusal(server, run, tmp_path):
     source = write(tmp_path / "in.jsonl", *about("road", "park", "pool", "mall"))
     options = [source, "-o", tmp_path / "out.jsonl", "--llm-requests", 1]

@@ -10,14 +10,22 @@ import docx
 import pytest
 from markdown_it import MarkdownIt
 from openpyxl import load_workbook
+from typer.testing import CliRunner
 
 from spacy_argthread import Thread
+from spacy_argthread.cli import app
 from spacy_argthread.cli.messages import printable
+from spacy_argthread.digest.themes import Theme
 from spacy_argthread.digest.themes.codebook import read_codebook
+from spacy_argthread.digest.themes.naming import name_groups
+from spacy_argthread.digest.themes.vocabulary import Vocabulary
 from spacy_argthread.export.text import visible
 from spacy_argthread.io.sheets import read_rows
 from spacy_argthread.lang import LANGUAGES
+from spacy_argthread.report.notes import theme_note
 from spacy_argthread.report.words import all_words
+
+from ..digest.samples import findings_of
 
 
 def test_report_writes_one_page_without_loading_a_model(tmp_path, debate):
@@ -145,6 +153,27 @@ def test_every_format_warns_of_another_language(run, debate, status):
     assert any(warning in p.text for p in docx.Document("d.docx").paragraphs)
     run("digest", debate, "-o", "d.xlsx")
     assert any(warning in note for (note,) in load_workbook("d.xlsx")["Notes"].values)
+
+
+def test_posts_that_the_export_lacks_are_warned_of(tmp_path):
+    opening = {"id": "a", "name": "t3_a", "title": "Close the road.", "num_comments": 40}
+    listings = [[{"kind": "t3", "data": opening}], []]
+    path = tmp_path / "reddit.json"
+    path.write_text(json.dumps([{"kind": "Listing", "data": {"children": c}} for c in listings]))
+    for command in ("digest", "report"):
+        result = CliRunner().invoke(app, [command, str(path), "--model", "sm", "-o", "-"])
+        assert "Warning: 40 more posts are missing" in result.stdout
+
+
+def test_the_chart_says_what_its_bars_and_names_do_not(run, consultation, post):
+    notes = ("The bars count authors", "A name in quotation marks")
+    assert not any(note in run("digest", consultation).stdout for note in notes)
+    votes = {"agrees": 3, "disagrees": 1}
+    texts = ["Apples rot.", "Pears ripen.", "Plums fall.", "Figs dry."]
+    posts = [post(str(n), (text, "claim"), meta=votes) for n, text in enumerate(texts)]
+    findings = findings_of(Thread(posts))
+    findings.themes.themes = [Theme("t1", name_groups([texts], Vocabulary(["en"]))[0])]
+    assert all(note in theme_note(findings, "en") for note in notes)
 
 
 def test_docx_has_the_chart_and_links_each_line_to_its_post(run, consultation):

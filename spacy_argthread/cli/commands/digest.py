@@ -109,12 +109,12 @@ def digest(
     if format is Format.JSON:
         write_text(safe_json(digest, indent=2) + "\n", output)
     elif format is Format.MARKDOWN:
-        blocks = outline(corpus, digest, choose_language(corpus, lang), top)
+        blocks = outline(findings, digest, choose_language(corpus, lang), top)
         write_text(printable(to_markdown(blocks)), output)
     elif format is Format.DOCX:
         from ...report.word_document import to_docx
 
-        write_bytes(to_docx(outline(corpus, digest, choose_language(corpus, lang), top)), output)
+        write_bytes(to_docx(outline(findings, digest, choose_language(corpus, lang), top)), output)
     else:
         from ...report.sheets import themes_to_csv, to_xlsx
 

@@ -34,12 +34,15 @@ class Statement:
         is a bad idea", is compared only with those in the same context.
     attitudes: pairs of a target and "support" or "attack". Statements with different attitudes
         to one target are never grouped.
+    antecedent: what its author said before it, if anything. It is then the context of a remark
+        such as "It is unsafe", though not of a bare "I agree".
     """
 
     text: str
     scope: Hashable = None
     context: Hashable = None
     attitudes: tuple[tuple[Hashable, str], ...] = ()
+    antecedent: Hashable = None
 
 
 @dataclass(slots=True)
@@ -79,7 +82,8 @@ def group_statements(statements: Sequence[Statement]) -> list[Group]:
     same: dict[tuple[Hashable, str], list[int]] = defaultdict(list)
     for number, (statement, text) in enumerate(zip(statements, texts, strict=True)):
         alone = wordings[text].n_subjects >= _MIN_SUBJECTS
-        same[(statement.scope, None if alone else statement.context), text].append(number)
+        context = (wordings[text].terms and statement.antecedent) or statement.context
+        same[(statement.scope, None if alone else context), text].append(number)
 
     drafts: list[_Draft] = []
     index: dict[Hashable, list[int]] = defaultdict(list)

@@ -92,7 +92,8 @@ function contested(claims) {
   const disputed = claims.filter((tally) => tally.con);
   for (const tally of disputed.sort((a, b) => smaller(b) - smaller(a) || b.pro + b.con - a.pro - a.con)) {
     const repeats = isWithin(tally.voices, seen) || tally.group.opposites.some((n) => listed.has(n));
-    if (repeats && !hasSide(tally, "against")) continue;
+    const isClose = Math.max(...tally.votes) <= data.limits.max_contested_odds * Math.min(...tally.votes);
+    if ((repeats || !isClose) && !hasSide(tally, "against")) continue;
     listed.set(tally.group.n, tally);
     for (const { post } of tally.voices.lines) seen.add(post);
   }
@@ -137,7 +138,7 @@ function heldByFew(claims) {
   const isApart = (tally) => (themes.length ? !tally.voices.lines[0].post.themes.length : tally.con > 0)
     && tally.pro <= few && hasSide(tally, "reasons");
   return shortList(claims
-    .filter((tally) => odds(tally) || isApart(tally))
+    .filter((tally) => (odds(tally) || isApart(tally)) && !/[?？]$/.test(claimText(tally.voices.lines[0])))
     .map((tally) => Object.assign(tally, { nReasons: sideOf(tally, "reasons").points.length }))
     .sort((a, b) => odds(b) - odds(a) || b.nReasons - a.nReasons));
 }

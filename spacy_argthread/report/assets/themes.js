@@ -28,7 +28,7 @@ function themesOverview(wanted, claimOf, lists) {
   const filled = tallies.filter((tally) => tally.nPeople);
   const hasVotes = wanted.some((post) => post.votes);
   const { anonymous_posts: anonymous, posts: all } = data.totals;
-  const about = [data.notes[state.lang].themes, hasVotes && t("themes_votes"), 2 * anonymous > all && t("anonymous_note", anonymous)];
+  const about = [data.notes[state.lang].themes, 2 * anonymous > all && t("anonymous_note", anonymous)];
   return [
     proposalSection(wanted),
     sampleSection(),
