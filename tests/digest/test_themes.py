@@ -12,6 +12,8 @@ from spacy_argthread.digest.plain import digest_to_dict
 from spacy_argthread.digest.themes import encoder as encoders
 from spacy_argthread.digest.themes import finding
 from spacy_argthread.digest.themes.codebook import Code, read_codebook
+from spacy_argthread.digest.themes.naming import name_groups
+from spacy_argthread.digest.themes.vocabulary import Vocabulary
 
 from .samples import SUBJECTS, findings_of
 
@@ -120,6 +122,25 @@ def test_large_inputs_are_sampled_and_get_subthemes(post, monkeypatch):
     [bus] = [theme for theme in digest["themes"] if "bus" in theme["name"].lower()]
     assert len(bus["subthemes"]) == 3
     assert sum(part["posts"] for part in bus["subthemes"]) == 130
+
+
+@pytest.mark.parametrize(("n_others", "name"), [(10, "Wow"), (30, "“Ha”")])
+def test_a_phrase_that_few_use_does_not_name_a_theme(n_others, name):
+    texts = [
+        "Wow, no!",
+        "Oh wow.",
+        "Ha",
+        *(f"remark{chr(97 + n % 26) * n}" for n in range(n_others)),
+    ]
+    assert name_groups([texts, ["The bus is late."] * 40], Vocabulary(["en"]))[0] == name
+
+
+def test_someone_who_is_addressed_does_not_name_a_theme(consultation, post):
+    said = ["Nonsense, Waxy.", "Waxy, what nonsense!", "Utter nonsense, Waxy.", "Oh, Waxy."]
+    replies = [post(text, (text, "claim"), parent="w") for text in said]
+    posts = [*consultation.posts, post("w", ("Ha.", "claim"), author="Waxy"), *replies]
+    names = " ".join(theme.name for theme in findings_of(Thread(posts)).themes.themes).lower()
+    assert "nonsense" in names and "waxy" not in names
 
 
 def test_spanish_names_hold_no_stop_words(post):

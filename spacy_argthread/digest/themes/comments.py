@@ -20,7 +20,7 @@ class Comments:
 
     Comments are in the order of their text, so the order of the input does not matter. `posts`
     has each one's posts, and `lines` the sentences of the first of them. `more` are further texts
-    for the space, which follow the comments.
+    for the space, which follow the comments. `addressed` are the authors who got a reply.
     """
 
     def __init__(self, claims: Claims, encoder: Encoder | None, more: Sequence[str] = ()) -> None:
@@ -38,6 +38,8 @@ class Comments:
             for first, *_ in self.posts
         ]
         self.numbers = np.arange(len(self.posts))
+        parents = (corpus.entries[e.parent].post for e in corpus.entries if e.parent >= 0)
+        self.addressed = {post.author.casefold() for post in parents if post.author}
         self.vocabulary = Vocabulary(corpus.languages)
         texts = [*self.sentences, *([text] for text in more)]
         self.space = Space(texts, len(self.posts), self.vocabulary, encoder)

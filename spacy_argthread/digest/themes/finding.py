@@ -105,7 +105,7 @@ def _groups(comments: Comments, numbers: Ints, n_groups: int, n_sampled: int) ->
 
 def _names(comments: Comments, groups: list[Ints], taken: str = "") -> list[str]:
     texts = [[comments.text(number) for number in sample(own, _NAMING_SAMPLE)] for own in groups]
-    return name_groups(texts, comments.vocabulary, taken)
+    return name_groups(texts, comments.vocabulary, taken, comments.addressed)
 
 
 def _filled(themes: Themes, comments: Comments, typical: Typical, main: Ints) -> Themes:
