@@ -110,7 +110,7 @@ class _ThemeFinder:
             for own in (own for own in review.themes if rank < len(own.keys)):
                 theme = self.find(own)
                 for key in (own.keys[rank], _key(own.keys[rank])):
-                    self._places.setdefault(key, theme and places.get(theme.id))
+                    self._places.setdefault(key, places.get(theme.id) if theme else None)
                 self._names.setdefault(_key(own.keys[rank]), own.name)
         for place, theme in enumerate(themes.themes):
             self._places.setdefault(_key(theme.name), place)

@@ -139,7 +139,7 @@ def _comment_rows(findings: Findings, digest: Item) -> Iterator[list[Cell]]:
     editable = [THEME, OTHER_THEMES, *[VERDICT] * (findings.proposal is not None), CHECKED]
     own = ["number", "thread", "post", "reply to", "author", "text", *editable]
     own += ["sample", "subtheme"]
-    corrected = {"themes": changes.themes, "verdict": changes.verdicts}
+    corrected = {"themes": set(changes.themes), "verdict": set(changes.verdicts)}
 
     def recorded(number: int) -> Recorded:
         entry, row = corpus.entries[number], digest["assignments"][number]
