@@ -105,7 +105,7 @@ def _initialize(model: Model, X: list[Layout] | None = None, Y: Any = None) -> N
         shims_of(model)[0].module.calibrate([replace(window, parent=None) for window in windows])
 
 
-def _forward(model: Model, layouts: list[Layout], is_train: bool) -> tuple[Floats2d, Callable]:
+def _forward(model: Model, layouts: list[Layout], is_train: bool) -> tuple[Any, Callable]:
     (shim,) = shims_of(model)
     cache = model.attrs["states"] if is_train else None
     inputs = _windows(model, layouts), sum(map(len, layouts)), cache

@@ -84,6 +84,11 @@ def to_tensor(array: Any, device: torch.device | None = None) -> torch.Tensor:
     return tensor.to(device)
 
 
+def loss_and_gradient(loss: torch.Tensor, logits: torch.Tensor) -> tuple[float, Any]:
+    """What spaCy's `get_loss` returns."""
+    return loss.item(), torch2xp(torch.autograd.grad(loss, logits)[0])
+
+
 def _forward(model: Model, arrays: Sequence[Any], is_train: bool) -> tuple[Any, Callable]:
     shim = model.shims[0]
     assert isinstance(shim, TorchShim)

@@ -117,7 +117,9 @@ class ReplyLayer(_Layer):
                 alpha=keys.shape[2] ** -0.5,
             ).softmax(dim=2)
             attended.append(weights @ values)
-            looks.append(parent and self._look((window.members @ weights)[:, :, n:], parent))
+            looks.append(
+                self._look((window.members @ weights)[:, :, n:], parent) if parent else None
+            )
         return self.finish(x, attended), looks
 
     def _look(self, weights: Tensor, parent: Window) -> Tensor:

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, set_dropout_rate, torch2xp
+from thinc.api import Model, Optimizer, set_dropout_rate
 from thinc.types import Floats2d
 
 from ..doc import record
@@ -20,7 +19,7 @@ from ..doc.sentences import adopt_sentences
 from ..errors import ArgthreadError
 from ..ml.layout import Floats, Ints, Layout
 from ..ml.relations import LISTENER, adjacent_pairs
-from ..ml.shim import shims_of, to_tensor
+from ..ml.shim import loss_and_gradient, shims_of, to_tensor
 from ..ml.word_bilstm import start_from
 from ..nn.losses import set_loss
 from ..thread import Relation
@@ -231,7 +230,7 @@ class DiscourseClassifier(ThreadPipe):
         weights = np.concatenate([each.weights for each in known])
         logits = to_tensor(scores).cpu().requires_grad_()
         loss = set_loss(logits, to_tensor(allowed), to_tensor(weights / weights.sum()))
-        return loss.item(), torch2xp(torch.autograd.grad(loss, logits)[0])
+        return loss_and_gradient(loss, logits)
 
     def _backprop(self, examples: list[Example], drop: float, weight: float | None) -> float:
         """Return the loss: the relations' sum times `weight`, or else their mean."""

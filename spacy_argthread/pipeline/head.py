@@ -10,12 +10,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, set_dropout_rate, torch2xp
+from thinc.api import Model, Optimizer, set_dropout_rate
 from thinc.types import Floats2d
 
 from ..doc import record
 from ..errors import ArgthreadError
-from ..ml.shim import shims_of, to_tensor
+from ..ml.shim import loss_and_gradient, shims_of, to_tensor
 from .base import ThreadPipe
 from .encoder import Encoding, ThreadEncoder
 from .gold import Gold, read_gold
@@ -75,7 +75,7 @@ class Head(ThreadPipe):
         """A summed loss as its term of eq. 7, and that term's gradient with respect to `scores`."""
         logits = to_tensor(scores).cpu().requires_grad_()
         loss = loss_of(logits) * self.encoder.loss_weights[self.task] / n_threads
-        return loss.item(), torch2xp(torch.autograd.grad(loss, logits)[0])
+        return loss_and_gradient(loss, logits)
 
     def annotate(self, stored: record.Stored, encoding: Encoding, scores: Any) -> None:
         """Write one Doc's predictions into its sentences."""

@@ -87,8 +87,8 @@ def run_experiments(
             "training.max_steps": n_steps,
             "training.batcher.by": "sense" if cell.task == "sense" else "label",
         }
-        if pretraining := ROWS[cell.row]:
-            negatives, corpus = pretraining
+        if row := ROWS[cell.row]:
+            negatives, corpus = row
             chosen = Settings(negatives=negatives, seed=cell.seed)
             encoder = pretraining.encoder(corpus, getattr(budget, corpus), chosen)
             settings["paths.pretrained"] = str(encoder)

@@ -72,5 +72,8 @@ def _row(ids: list[str], sentence: Sentence) -> list[Any]:
 
 
 def _sentence(ids: list[str], start: int, end: int, role: str, *target: Any) -> Sentence:
-    link = Link(ids[target[0]], *target[1:], neutral=target[2] is None) if target else None
-    return Sentence(start, end, role=role, link=link, no_link=not target)
+    if not target:
+        return Sentence(start, end, role=role, no_link=True)
+    post, sentence, label = target
+    link = Link(ids[post], sentence, label, neutral=label is None)
+    return Sentence(start, end, role=role, link=link)
