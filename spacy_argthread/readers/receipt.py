@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from ..errors import ThreadError, brief
-from ..thread import Post, Thread
+from ..thread import Thread
 
 RECEIPT_VERSION = 1
 
@@ -42,7 +42,7 @@ class Receipt:
         self.placeholders += len(invented)
         self.deleted += sum(post.meta.get("deleted") is True for post in real)
         self.notices += sum(post.meta.get("notice") is True for post in real)
-        self.with_attachments += sum(_has_attachments(post) for post in real)
+        self.with_attachments += sum(post.has_attachments for post in real)
         self.orphaned += sum(p.parent in absent or "missing_parent" in p.extra for p in real)
 
     def refuse(self, error: ThreadError, n_posts: int | None = None) -> None:
@@ -103,11 +103,6 @@ class Receipt:
             ),
         ]
         return "; ".join([line, *(text for shown, text in details if shown)]) + "."
-
-
-def _has_attachments(post: Post) -> bool:
-    number = post.meta.get("attachments")
-    return type(number) is int and number > 0
 
 
 def _some(paths: list[str]) -> str:

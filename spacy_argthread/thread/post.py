@@ -92,6 +92,12 @@ class Post:
         return bool(self.meta) and any(self.meta.get(key) is True for key in _SKIPPED)
 
     @property
+    def has_attachments(self) -> bool:
+        """Readers count them in `meta.attachments`, and do not read them."""
+        number = self.meta.get("attachments")
+        return type(number) is int and number > 0
+
+    @property
     def is_labelled(self) -> bool:
         """Does any of the author's own sentences have a role or a link?"""
         return any((s.role or s.link) and not (s.quote or s.code) for s in self.sentences or ())

@@ -153,6 +153,19 @@ def test_youtube_api(write, load):
     assert (result.texts[1], result.posts[1].author) == ("It's bad.\nClose it.", "ida")
 
 
+def test_youtube_takeout(write, load):
+    rows = [
+        "Comment ID,Channel ID,Comment Create Timestamp,Parent Comment ID,Video ID,Comment Text",
+        'a,UC1,2025-01-01T10:00:00+00:00,,v,"{""text"":""Close it.""},{""text"":""\\nNow.""}"',
+        'a.1,UC2,2025-01-01T11:00:00+00:00,a,v,"{""takeoutSegments"":[{""text"":""No.""}]}"',
+        "a.2,UC1,2025-01-01T12:00:00+00:00,a,v,12",
+    ]
+    result = load(write("comments.csv", "\n".join(rows)))
+    assert result.tree == [("v", None), ("a", "v"), ("a.1", "a"), ("a.2", "a")]
+    assert result.texts == ["", "Close it.\nNow.", "No.", "12"]
+    assert result.by_id["a.1"].author == "UC2"
+
+
 def test_youtube_comment_downloader(write, load):
     rows = [{"cid": id, "text": "No.", "votes": "2", "time": "a day ago"} for id in ("a", "a.1")]
     assert load(write("a.jsonl", rows)).tree == [("a", None), ("a.1", "a")]

@@ -66,6 +66,16 @@ def test_layouts(write, load, rows):
     assert fields(load(write("a.xlsx", workbook(Sheet=rows)))) == POSTS
 
 
+@pytest.mark.parametrize("paths", [("0.12", "0.12.30", "0.41"), ("/12/", "/12/30/", "/41/")])
+def test_a_path_of_ids_gives_the_parent(write, load, paths):
+    rows = [(id, "Close the road.", path) for id, path in zip((12, 30, 41), paths, strict=True)]
+    nested = [{"comment": dict(zip(("id", "content", "path"), row, strict=True))} for row in rows]
+    views = [{**each, "creator": {"name": "ida"}, "saved": False} for each in nested]
+    table = write("a.csv", delimited([("id", "content", "path"), *rows]))
+    for file in (table, write("a.json", nested), write("b.json", {"comments": views})):
+        assert load(file).tree == [("12", None), ("30", "12"), ("41", None)]
+
+
 def test_other_names_for_the_file(write, load):
     assert fields(load(write("unicode.txt", delimited(ROWS, "\t"), "utf-16"))) == POSTS
     assert fields(load(write("export", "sep=;\n" + delimited(ROWS, ";")))) == POSTS

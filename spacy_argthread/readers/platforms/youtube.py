@@ -1,7 +1,8 @@
-"""YouTube comments, from yt-dlp, the Data API or youtube-comment-downloader."""
+"""YouTube comments, from yt-dlp, the Data API, youtube-comment-downloader or Google Takeout."""
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -14,10 +15,20 @@ from ..drafts import Draft
 from ..markup import html_to_text
 from ..pool import join
 from ..run import Run
+from ..tabular.table import Table
 from ..values import as_dict, as_list, dig, paragraphs, present, required_id, to_id, to_int, to_text
 from .chat import Channels, follow_mentions
+from .civic import items
 
 _KINDS = re.compile(r"youtube#(?:comment(?:Thread)?|video)(?:ListResponse)?")
+_TAKEOUT = {
+    "id": "commentid",
+    "videoId": "videoid",
+    "parent": "parentcommentid",
+    "author": "channelid",
+    "publishedAt": "commentcreatetimestamp",
+    "text": "commenttext",
+}
 
 Found = tuple[dict[str, Any], Any]  # a comment or a video, and the id of the video
 
@@ -34,6 +45,10 @@ def matches_json(value: Any) -> bool:
     )
 
 
+def matches_table(table: Table) -> bool:
+    return {"commentid", "videoid", "commenttext", "channelid"} <= set(table.folded_names)
+
+
 def _is_download(record: dict[str, Any]) -> bool:
     return {"id", "title"} <= record.keys() and bool(record.keys() & {"extractor", "extractor_key"})
 
@@ -42,10 +57,10 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
     videos = Channels()
 
     def collect(source: Source, run: Run) -> Iterator[Draft]:
-        for record in records(source, run.refuse):
-            for post, video in _walk(as_dict(record.value)):
-                with run.guard(record.place, 1, post.get("id") or post.get("cid")):
-                    draft = _draft(post, to_id(video), record.place)
+        for place, record in _records(source, run):
+            for post, video in _walk(record):
+                with run.guard(place, 1, post.get("id") or post.get("cid")):
+                    draft = _draft(post, to_id(video), place)
                     if video or "parentId" not in post:  # else it joins its parent's thread
                         top = None if draft.parent == draft.root else draft.parent
                         parts = videos[to_id(video) or source.label]
@@ -53,6 +68,25 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
                     yield draft
 
     return join(sources, run, collect, _link_replies)
+
+
+def _records(source: Source, run: Run) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Takeout's rows are given the API's names."""
+    if source.container != "table":
+        yield from ((each.place, as_dict(each.value)) for each in records(source, run.refuse))
+        return
+    for item in items(source, run):
+        row = {name: item.folded.get(column) or None for name, column in _TAKEOUT.items()}
+        yield item.place, row | {"text": _join_segments(to_text(row["text"]))}
+
+
+def _join_segments(cell: str) -> str:
+    """Takeout writes a comment as JSON objects, one for each line, link or mention."""
+    try:
+        segments = json.loads(f"[{cell}]")
+        return "".join(s.get("text", "") for s in dig(segments[0], "takeoutSegments") or segments)
+    except (ValueError, LookupError, AttributeError, TypeError):
+        return cell
 
 
 def _walk(record: dict[str, Any]) -> Iterator[Found]:

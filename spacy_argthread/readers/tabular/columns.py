@@ -17,6 +17,7 @@ from .table import Table
 FIELDS = ("text", "id", "parent", "thread", "author", "time", "title", "replies")
 
 _PLAIN_TEXT_NAMES = {"text", "body", "comment", "本文", "コメント"}
+_PATH_STEP = re.compile(r"[./]")
 _NOT_WORDS = re.compile(r"[\W\d_]*|https?://\S*|\S+@\S+|true|false", re.IGNORECASE)
 
 
@@ -74,6 +75,10 @@ def choose_columns(table: Table, given: Mapping[str, str]) -> Columns:
         and (key := _key_column(table, names))
     ):
         names["id"] = key
+    if "id" in names and not has_parents and "parent" not in given:
+        ids = set(map(to_id, filter(_is_plain, table.sample[names["id"]])))
+        if paths := [n for n, values in free.items() if _holds_paths(n, values, ids)]:
+            names["path"] = paths[0]
     return Columns(names, texts[1:], is_named)
 
 
@@ -161,6 +166,25 @@ def size_in_words(text: str) -> float:
     return len(text[:1000].split()) + len(re.findall("[\u3041-\u9fff]", text[:1000])) / 2.5
 
 
+def parent_in(path: Any) -> str | None:
+    """The last step but one of a path from the top to a post, such as `0.12.34`."""
+    above = _PATH_STEP.split(str(path or "").strip("/"))[:-1]
+    return above[-1] if above else None
+
+
+def _holds_paths(name: str, values: list[Any], ids: set[str | None]) -> bool:
+    paths = [_PATH_STEP.split(str(value).strip("/")) for value in values]
+    return (
+        fold(name).endswith("path")
+        and all(path[-1] in ids for path in paths)
+        and any(len(path) > 1 and path[-2] in ids for path in paths)
+    )
+
+
+def _is_plain(value: Any) -> bool:
+    return type(value) in (str, int, float)
+
+
 def _is_unique(values: list[Any]) -> bool:
     return len(set(values)) == len(values)
 
@@ -177,7 +201,7 @@ def _key_column(table: Table, names: dict[str, str]) -> str | None:
         if isinstance(v, str | int | float) and not is_null(v)
     }
     for name, values in table.sample.items():
-        if name not in names.values() and all(type(v) in (str, int, float) for v in values):
+        if name not in names.values() and all(map(_is_plain, values)):
             ids = set(map(to_id, values))
             if len(ids) == len(values) and 2 * len(parents & ids) > len(parents):
                 return name

@@ -17,7 +17,7 @@ from ..parts import Parts
 from ..pool import gather
 from ..run import Run
 from ..values import as_dict, is_null, is_removal, is_true, paragraphs, to_id, to_text
-from .columns import Columns, choose_columns
+from .columns import Columns, choose_columns, parent_in
 from .finder import find_tables
 from .table import Item, Table
 from .unread import unread
@@ -135,9 +135,11 @@ class _Rows:
         author = value.get("author")
         thread = to_id(value.get("thread"), "thread") or item.thread
         parent = item.above.id if item.above else to_id(value.get("parent"), "parent")
+        parent = parent or parent_in(value.get("path"))
         if thread is None and "thread" not in value:
             is_rows = self._source.container == "table" or self._source.is_frame
-            thread = self._parts.next(text) if is_rows and "parent" not in value else self._name
+            is_flat = is_rows and not value.keys() & {"parent", "path"}
+            thread = self._parts.next(text) if is_flat else self._name
         return Draft(
             item.place,
             thread,

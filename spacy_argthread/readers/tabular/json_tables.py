@@ -192,13 +192,15 @@ def _as_rows(value: dict[str, Any], text_names: frozenset[str]) -> list[Any] | N
         ]
     if not parts or not all(isinstance(part, dict | list) for part in parts):
         return None
-    if any(fold(key) in text_names - _COMMENTS for key in value) and len(set(map(len, parts))) == 1:
+    are_posts = [any(_holds_text(*pair, text_names) for pair in as_dict(p).items()) for p in parts]
+    has_text_column = any(fold(key) in text_names - _COMMENTS for key in value)
+    if has_text_column and not any(are_posts) and len(set(map(len, parts))) == 1:
         columns = {k: v if isinstance(v, dict) else dict(enumerate(v)) for k, v in value.items()}
         if not any(
             isinstance(cell, dict | list) for column in columns.values() for cell in column.values()
         ):
             return [{k: v.get(i) for k, v in columns.items()} for i in next(iter(columns.values()))]
-    if all(any(_holds_text(k, v, text_names) for k, v in as_dict(part).items()) for part in parts):
+    if all(are_posts):
         return [{"id": key, **part} for key, part in value.items()]
     return None
 

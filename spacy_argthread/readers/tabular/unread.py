@@ -34,7 +34,7 @@ def unread(table: Table, columns: Columns, given: Mapping[str, str]) -> Iterator
             f"{brief(nests[0])} seems to hold replies, which go to meta and are not analysed. "
             f"--column {brief('replies=' + nests[0].partition('.')[0])} reads them as posts"
         )
-    if "parent" not in columns.names and "parent" not in given:
+    if not columns.names.keys() & {"parent", "path"} and "parent" not in given:
         ids = _ids(table.sample.get(columns.names.get("id", ""), []))
         if links := [name for name, values in rest.items() if _holds_parents(name, values, ids)]:
             yield (
