@@ -33,10 +33,14 @@ def warnings_about(corpus: Corpus, lang: str) -> list[str]:
     def name(code: str) -> str:
         return all_words().get(code, {}).get("language") or get_language(code).name
 
+    counts = {
+        "missing": corpus.n_missing,
+        "attachments": sum(entry.post.has_attachments for entry in corpus.entries),
+    }
     return [
         phrase(lang, f"language_{own['status']}", own["threads"], language=name(own["detected"]))
         for own in corpus.language_warnings()
-    ] + [phrase(lang, "missing_warning", corpus.n_missing)] * bool(corpus.n_missing)
+    ] + [phrase(lang, f"{key}_warning", n) for key, n in counts.items() if n]
 
 
 def theme_note(findings: Findings, lang: str) -> str:

@@ -165,6 +165,13 @@ def test_posts_that_the_export_lacks_are_warned_of(tmp_path):
         assert "Warning: 40 more posts are missing" in result.stdout
 
 
+def test_attachments_are_warned_of(tmp_path):
+    posts = [{"text": "See my letter.", "meta": {"attachments": n}} for n in (0, 1, 3)]
+    (path := tmp_path / "docket.json").write_text(json.dumps({"posts": posts}))
+    result = CliRunner().invoke(app, ["digest", str(path), "--model", "sm"])
+    assert "Warning: 2 posts have attachments, which were not read." in result.stdout
+
+
 def test_the_chart_says_what_its_bars_and_names_do_not(run, consultation, post):
     notes = ("The bars count authors", "A name in quotation marks")
     assert not any(note in run("digest", consultation).stdout for note in notes)
