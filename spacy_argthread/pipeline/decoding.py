@@ -23,6 +23,11 @@ class Option(NamedTuple):
     attack: float
 
 
+def check_temperature(temperature: float) -> None:
+    if not temperature > 0:
+        raise ArgthreadError(f"temperature must be above 0, not {temperature}")
+
+
 @dataclass(frozen=True)
 class Decoding:
     """A link gains its probability less `threshold`, or, if that is None, less the self-loop's.
@@ -33,12 +38,15 @@ class Decoding:
 
     A link leans to support if that label's share of the two sides exceeds `support_threshold`. It
     has no side unless the probability of the side that it leans to reaches `side_threshold`.
+
+    The pointer's logits are divided by `temperature` first.
     """
 
     threshold: float | None = None
     role_trade: float = 0.0
     support_threshold: float = 0.5
     side_threshold: float = 0.0
+    temperature: float = 1.0
 
     def __post_init__(self) -> None:
         for name in ("threshold", "support_threshold", "side_threshold"):
@@ -46,6 +54,7 @@ class Decoding:
                 raise ArgthreadError(f"{name} must be from 0 to 1, not {getattr(self, name)}")
         if self.role_trade < 0:
             raise ArgthreadError(f"role_trade must be at least 0, not {self.role_trade}")
+        check_temperature(self.temperature)
 
     def gains(self, sources: Ints, targets: Ints, probability: Floats) -> Floats:
         if self.threshold is not None:

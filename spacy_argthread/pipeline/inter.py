@@ -34,6 +34,7 @@ def make_inter_post_linker(
     support_threshold: float,
     label_weight: float,
     side_threshold: float = 0.0,
+    temperature: float = 1.0,
     scorer: Scorer | None = None,
 ) -> InterPostLinker:
     return InterPostLinker(
@@ -41,7 +42,7 @@ def make_inter_post_linker(
         model,
         name,
         candidates=candidates,
-        decoding=Decoding(threshold, role_trade, support_threshold, side_threshold),
+        decoding=Decoding(threshold, role_trade, support_threshold, side_threshold, temperature),
         label_weight=label_weight,
         scorer=scorer,
     )

@@ -28,6 +28,7 @@ def make_intra_post_linker(
     support_threshold: float,
     label_weight: float,
     side_threshold: float = 0.0,
+    temperature: float = 1.0,
     scorer: Scorer | None = None,
 ) -> IntraPostLinker:
     return IntraPostLinker(
@@ -35,7 +36,7 @@ def make_intra_post_linker(
         model,
         name,
         candidates=candidates,
-        decoding=Decoding(threshold, role_trade, support_threshold, side_threshold),
+        decoding=Decoding(threshold, role_trade, support_threshold, side_threshold, temperature),
         label_weight=label_weight,
         scorer=scorer,
     )

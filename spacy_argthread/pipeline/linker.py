@@ -44,6 +44,7 @@ def default_config(candidates: str, scorer: str) -> dict[str, Any]:
         "role_trade": 0.0,
         "support_threshold": 0.5,
         "side_threshold": 0.0,
+        "temperature": 1.0,
         "label_weight": 1.0,
         "scorer": {"@scorers": scorer},
     }
@@ -98,7 +99,7 @@ class Linker(Head):
         found: list[list[Option]] = [[] for _ in docs]
         for pairs in self._batches(encodings, offsets, costs < 1):
             sources, targets = pairs.sources, pairs.targets
-            probability, sides = self.probabilities(states, pairs)
+            probability, sides = self.probabilities(states, pairs, self.decoding.temperature)
             gain = self.decoding.gains(sources, targets, probability) - costs[sources]
             keep = (gain > 0) & (sources != targets) & is_target[targets]
             owners = np.searchsorted(offsets, sources, side="right") - 1
@@ -197,13 +198,15 @@ class Linker(Head):
         if batch:
             yield _join(batch)
 
-    def probabilities(self, states: Floats2d, pairs: Pairs) -> tuple[Floats, Floats]:
+    def probabilities(
+        self, states: Floats2d, pairs: Pairs, temperature: float = 1.0
+    ) -> tuple[Floats, Floats]:
         """For each pair: that it is linked, and that such a link has each of the model's SIDES."""
         rows, local = np.unique(np.stack(pairs[:2]), return_inverse=True)
         sources, targets = local.reshape(2, -1)
         inputs = (states[self.model.ops.asarray(rows)], sources, targets, pairs.features)
         logits = to_tensor(self.model.predict(inputs)).cpu()
-        linked = log_softmax_by_source(logits[:, 0], to_tensor(sources)).exp()
+        linked = log_softmax_by_source(logits[:, 0] / temperature, to_tensor(sources)).exp()
         return linked.numpy(), logits[:, 1:].softmax(dim=1).numpy()
 
 
