@@ -7,7 +7,7 @@ from typing import Any
 
 from ..digest.corpus import Corpus
 from ..digest.findings import Findings
-from ..lang import get_language
+from ..lang import DEFAULT, get_language
 from .words import all_words, phrase
 
 Item = dict[str, Any]
@@ -104,5 +104,7 @@ def _accuracy(accuracy: Any, lang: str) -> str:
     ]
     if not scores:
         return phrase(lang, "accuracy_unknown")
-    key = "accuracy_on" if measured.get("data") else "accuracy"
-    return phrase(lang, key, scores=phrase(lang, "comma").join(scores), data=measured.get("data"))
+    if (data := measured.get("data")) == phrase(DEFAULT, "data_forums"):
+        data = phrase(lang, "data_forums")
+    key = "accuracy_on" if data else "accuracy"
+    return phrase(lang, key, scores=phrase(lang, "comma").join(scores), data=data)

@@ -152,6 +152,11 @@ def test_spanish_names_hold_no_stop_words(post):
     assert names == {"Recogida de basura", "Carril bici", "Bibliotecas"}
 
 
+def test_english_stop_words_name_no_theme_in_another_language():
+    phrases = Vocabulary(["ca"]).phrases("The reviews for the parc")
+    assert [said for _, said in phrases] == ["reviews", "parc"]
+
+
 @pytest.mark.parametrize("encoder", [None, ENCODER])
 @pytest.mark.parametrize("texts", [["The same."] * 9, ["!" * n for n in range(1, 12)]])
 def test_comments_that_say_nothing_do_no_harm(post, texts, encoder):

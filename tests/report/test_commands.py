@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from openpyxl import load_workbook
 from typer.testing import CliRunner
 
-from spacy_argthread import Thread
+from spacy_argthread import Post, Thread
 from spacy_argthread.cli import app
 from spacy_argthread.cli.messages import printable
 from spacy_argthread.digest.themes import Theme
@@ -218,3 +218,9 @@ def test_office_files_keep_text_as_text(run, hostile, post):
     assert [code.name for code in read_codebook(Path("d.csv"))] == ["=1+1"]
     assert [row[0] for row in read_rows("d.csv")] == ["id", "'=1+1"]
     assert hostile.posts[0].text in [p.text for p in docx.Document("d.docx").paragraphs]
+
+
+def test_a_shipped_pipelines_accuracy_is_in_the_pages_language(run):
+    thread = Thread([Post("Close the road to cars."), Post("The shops need it.")])
+    page = run("digest", thread, "--model", "en_sm", "--lang", "es").stdout
+    assert "hilos de foros etiquetados por un modelo" in page

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import Stemmer
 
-from ...lang import get_language
+from ...lang import DEFAULT, get_language
 from ..meaning.lexicon import KANJI, listed_words
 
 _LETTERS = rf"(?:[^\W\d_{KANJI}\u3041-\u30ff]|[·\u0900-\u0e7f])+"
@@ -41,6 +41,7 @@ class Vocabulary:
         self._term = lru_cache(maxsize=200_000)(self._read)
         self._stop |= listed_words(languages, "filler")
         self._vague = {self._term(word) for word in listed_words(languages, "wish", "vague")}
+        self._stray = get_language(DEFAULT).stop_words  # English spam turns up in any forum
         # What may stand inside a phrase, as in "bike lane" and "recogida de basura"
         joints = "|".join(sorted(listed_words(languages, "joint"))) or " "
         self._joint = re.compile(f"[ -]?| ?(?:{joints})[ ']?")
@@ -60,6 +61,8 @@ class Vocabulary:
         text = _normal(text)
         run: list[_Word] = []
         for word in self._words(text):
+            if word.text.lower() in self._stray:
+                continue
             joins = run and self._joint.fullmatch(text, run[-1].end, word.start)
             run = [*run[1 - _LONGEST_PHRASE :], word] if joins else [word]
             for first in range(len(run)):
