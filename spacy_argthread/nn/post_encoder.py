@@ -70,7 +70,8 @@ class _Layer(nn.Module):
         (base,) = self.pretrained
         mixed = self.mix(torch.cat([part.transpose(0, 1) for part in attended]).flatten(1))
         x = base.attention.output.LayerNorm(mixed + x)
-        hidden = base.intermediate.intermediate_act_fn(self.widen(x))
+        # Transposed, it bypasses oneDNN, whose kernel for each new shape fragments the heap.
+        hidden = base.intermediate.intermediate_act_fn(self.widen(x).T).T
         return base.output.LayerNorm(self.narrow(hidden) + x)
 
 
