@@ -1,4 +1,4 @@
-"""How the discourse classifiers that need no encoder are trained. en_trf's starts from en_sm's.
+"""How the discourse classifiers are trained. en_trf's starts from en_sm's.
 
 Each word BiLSTM starts from topic coherence pretraining.
 
@@ -10,16 +10,19 @@ Japanese: the classifier learns the crowd's votes in KWDLC, and pairs that were 
 
 from __future__ import annotations
 
+import random
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.training import Example
-from spacy.util import minibatch
+from spacy.util import fix_random_seed, minibatch
+from thinc.api import Adam
 
 from ...loading import load
 from ...pipeline import DiscourseClassifier
@@ -39,6 +42,7 @@ _TEACHER = {"training.max_epochs": 5, f"{_MODEL}.encoder.second.dropout": 0.5}
 _STUDENT = {"training.dropout": 0.1, "training.optimizer.learn_rate": 0.003}
 _N_JAPANESE_CONNECTIVES = 1000
 _LEAST_SHARE = 0.02
+_REFIT_EPOCHS, _REFIT_THREADS, _REFIT_RATE, _REFIT_DROPOUT = 3, 8, 0.001, 0.3
 
 
 class DiscourseRecipes:
@@ -104,6 +108,18 @@ def classifier_of(nlp: Language) -> DiscourseClassifier:
     pipe = nlp.get_pipe(COMPONENT)
     assert isinstance(pipe, DiscourseClassifier)
     return pipe
+
+
+def refit_relations(nlp: Language, examples: list[Example]) -> Language:
+    """Train the classifier alone, on the states of an encoder that stays as it is."""
+    fix_random_seed(0)
+    epochs = (random.sample(examples, len(examples)) for _ in range(_REFIT_EPOCHS))
+    batches = list(minibatch(chain.from_iterable(epochs), _REFIT_THREADS))
+    classifier, optimizer = classifier_of(nlp), Adam(use_averages=False)
+    for step, batch in enumerate(batches):
+        optimizer.learn_rate = _REFIT_RATE * (1 - step / len(batches))
+        classifier.update(batch, drop=_REFIT_DROPOUT, sgd=optimizer)
+    return nlp
 
 
 def teach_relations(teachers: Sequence[Language], examples: list[Example]) -> None:

@@ -17,7 +17,7 @@ from thinc.api import Config
 
 from ...loading import load
 from ...thread import Thread
-from ..discourse.recipes import DiscourseRecipes
+from ..discourse.recipes import DiscourseRecipes, refit_relations
 from ..distillation import teach
 from ..fitting import Checkpoints, fit
 from ..warm_start import copy_weights
@@ -31,9 +31,16 @@ class Recipes:
         self.mixture, self.discourse, self.project = mixture, discourse, mixture.project
 
     def en_trf(self) -> Path:
-        words = self.discourse.student("en_sm")
-        config = self.project.config("en_trf", {"paths.words": str(words)})
-        return self.train("en_trf", config, lambda: self.project.examples(self.mixture.english))
+        """Joint training meets each relation only twice, so their classifier then goes on alone."""
+        project, words = self.project, self.discourse.student("en_sm")
+        config = project.config("en_trf", {"paths.words": str(words)})
+        joint = self.train("en_trf", config, lambda: project.examples(self.mixture.english))
+
+        def refit() -> Language:
+            threads = list(filter(_has_relations, self.mixture.english))
+            return refit_relations(load(joint), project.examples(threads))
+
+        return project.stage(project.stage_path("en_trf-relations", config), refit)
 
     def en_sm(self) -> Path:
         mixture = self.mixture
@@ -97,6 +104,10 @@ class Recipes:
 
     def _japanese(self) -> list[Thread]:
         return list(filter(_is_japanese, self.mixture.multilingual))
+
+
+def _has_relations(thread: Thread) -> bool:
+    return any(sentence.relation for post in thread.posts for sentence in post.sentences or ())
 
 
 def _is_japanese(thread: Thread) -> bool:
