@@ -8,6 +8,7 @@ from functools import partial
 from spacy.language import Language
 from spacy.util import registry
 from thinc.api import Model
+from torch.nn import Parameter
 
 from ..errors import ArgthreadError
 from ..loading import load
@@ -49,6 +50,18 @@ def _copy_weights(
     if words:
         _layer(nlp, WORDS).from_bytes(_layer(load(words), WORDS).to_bytes())
     return nlp
+
+
+def average_weights(first: Language, second: Language) -> Language:
+    """Give `second`, which was trained on from `first`, the mean of the two."""
+    for old, new in zip(_parameters(first), _parameters(second), strict=True):
+        new.data = (old.data + new.data) / 2
+    return second
+
+
+def _parameters(nlp: Language) -> list[Parameter]:
+    parts = (part for _, part in nlp.pipeline if isinstance(part, ThreadPipe))
+    return [p for part in parts for shim in shims_of(part.model) for p in shim.module.parameters()]
 
 
 def copy_weights(trained: Language, nlp: Language) -> None:

@@ -16,6 +16,7 @@ from spacy_argthread.lang import blank
 from spacy_argthread.loading import PIPELINES
 from spacy_argthread.thread import Relation
 from spacy_argthread.training.batching import make_weighted_batches
+from spacy_argthread.training.corpora import written
 from spacy_argthread.training.crossval import save_threads
 from spacy_argthread.training.fitting import Checkpoints, training_examples
 from spacy_argthread.training.recipes import release
@@ -47,6 +48,7 @@ def project(tmp_path, tiny_encoder, monkeypatch):
             project=project,
             tests={"cmv-modes": [gold_thread("pool")], "cdcp": [gold_thread("lane")]},
             **dict.fromkeys(("english", "multilingual", "people"), threads),
+            written=list(written.convert(ROOT / written.REPLIES))[::60],
             english_unlabelled=lambda: [gold_thread("bus").without_labels()],
             japanese_unlabelled=lambda: [gold_thread("bus").without_labels()],
         )

@@ -14,7 +14,7 @@ from spacy.util import minibatch
 
 from ...errors import ArgthreadError
 from ...thread import Post, Thread
-from ..corpora import cdcp, chain_labels, cmv_chains, model_labelled, stance, treebanks
+from ..corpora import cdcp, chain_labels, cmv_chains, model_labelled, stance, treebanks, written
 from ..corpora.overlap import HeldOut
 from ..discourse.connectives import find_marked, with_every_connective
 from ..discourse.english import are_sentences, as_pairs
@@ -80,6 +80,11 @@ class Mixture:
         )
         parts = (*map(self._model_labelled, _OTHERS), self._german, self._other_sides(), english)
         return list(self._held_out.remove_from(chain(*parts)))
+
+    @cached_property
+    def written(self) -> list[Thread]:
+        """In all six languages."""
+        return list(written.convert(self.project.root / written.REPLIES))
 
     @property
     def people(self) -> list[Thread]:

@@ -1,12 +1,13 @@
 """The stages that make the shipped pipelines. One that is finished is not run again.
 
-A `trf` pipeline learns its mixture. An `sm` pipeline learns that too, and the probabilities that
-the `trf` one gives to unlabelled threads.
+A `trf` pipeline learns its mixture, and then the written replies in a short second round. An `sm`
+pipeline learns the mixture, and the probabilities that the first round gives unlabelled threads.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +16,22 @@ from spacy.training import Example
 from spacy.util import load_model_from_config
 from thinc.api import Config
 
+from ...lang import DEFAULT
 from ...loading import load
 from ...thread import Thread
 from ..discourse.recipes import DiscourseRecipes, refit_relations
 from ..distillation import teach
 from ..fitting import Checkpoints, fit
-from ..warm_start import copy_weights
+from ..warm_start import average_weights, copy_weights
 from .mixture import Mixture
 
 JAPANESE = "ja"
+_SECOND_STEPS, _REPLAY_EVERY = 220, 4
+_SECOND_ROUND = {
+    "paths.words": None,
+    "training.optimizer.learn_rate.initial_rate": 0.0003,
+    "training.optimizer.learn_rate.warmup_steps": 20,
+}
 
 
 class Recipes:
@@ -32,33 +40,59 @@ class Recipes:
 
     def en_trf(self) -> Path:
         """Joint training meets each relation only twice, so their classifier then goes on alone."""
-        project, words = self.project, self.discourse.student("en_sm")
-        config = project.config("en_trf", {"paths.words": str(words)})
-        joint = self.train("en_trf", config, lambda: project.examples(self.mixture.english))
+        threads = self.mixture.english
+        written = [thread for thread in self.mixture.written if thread.meta["lang"] == DEFAULT]
+        joint = self._second_round("en_trf", self._en_first(), threads, written)
 
         def refit() -> Language:
-            threads = list(filter(_has_relations, self.mixture.english))
-            return refit_relations(load(joint), project.examples(threads))
+            related = list(filter(_has_relations, threads))
+            return refit_relations(load(joint), self.project.examples(related))
 
-        return project.stage(project.stage_path("en_trf-relations", config), refit)
+        return self.project.stage(joint.with_name(f"{joint.name}-relations"), refit)
 
     def en_sm(self) -> Path:
         mixture = self.mixture
-        return self._distil("en_sm", self.en_trf(), mixture.english, mixture.english_unlabelled)
+        return self._distil("en_sm", self._en_first(), mixture.english, mixture.english_unlabelled)
 
     def xx_trf(self) -> Path:
-        """Japanese has its own tokenizer, as it will in ja_trf."""
-
-        def examples() -> list[Example]:
-            others = [thread for thread in self.mixture.multilingual if not _is_japanese(thread)]
-            return self.project.examples(others, "xx") + self.project.examples(
-                self._japanese(), JAPANESE
-            )
-
-        return self.train("xx_trf", self.project.config("xx_trf"), examples)
+        mixture = self.mixture
+        return self._second_round("xx_trf", self._xx_first(), mixture.multilingual, mixture.written)
 
     def ja_trf(self) -> Path:
-        trained, config = self.xx_trf(), self.project.config("ja_trf")
+        return self._in_japanese(self.xx_trf())
+
+    def ja_sm(self) -> Path:
+        labelled = list(filter(_is_japanese, self.mixture.multilingual))
+        teacher = self._in_japanese(self._xx_first())
+        return self._distil("ja_sm", teacher, labelled, self.mixture.japanese_unlabelled)
+
+    def _en_first(self) -> Path:
+        words = self.discourse.student("en_sm")
+        config = self.project.config("en_trf", {"paths.words": str(words)})
+        return self.train("en_trf", config, lambda: self._examples(self.mixture.english, config))
+
+    def _xx_first(self) -> Path:
+        config, mixture = self.project.config("xx_trf"), self.mixture
+        return self.train("xx_trf", config, lambda: self._examples(mixture.multilingual, config))
+
+    def _second_round(self, name: str, first: Path, old: list[Thread], new: list[Thread]) -> Path:
+        """About one epoch of `new`. Against forgetting, it replays a part of `old`, and keeps
+        only half of the change."""
+        n_steps = min(_SECOND_STEPS, self.project.config(name)["training"]["max_steps"])
+        settings = {**_SECOND_ROUND, "training.max_steps": n_steps, "paths.init": str(first)}
+        config, threads = self.project.config(name, settings), old[::_REPLAY_EVERY] + new
+        second = self.train(f"{name}-second", config, lambda: self._examples(threads, config))
+        path = second.with_name(f"{second.name}-mean")
+        return self.project.stage(path, lambda: average_weights(load(first), load(second)))
+
+    def _examples(self, threads: list[Thread], config: Config) -> list[Example]:
+        """Japanese has its own tokenizer, as it will in ja_trf."""
+        others, japanese = filterfalse(_is_japanese, threads), list(filter(_is_japanese, threads))
+        examples = self.project.examples(list(others), config["nlp"]["lang"])
+        return examples + self.project.examples(japanese, JAPANESE) if japanese else examples
+
+    def _in_japanese(self, trained: Path) -> Path:
+        config = self.project.config("ja_trf")
 
         def copy() -> Language:
             nlp = load_model_from_config(config, auto_fill=True)
@@ -66,10 +100,6 @@ class Recipes:
             return nlp
 
         return self.project.stage(self.project.stage_path(f"ja_trf-{trained.name}", config), copy)
-
-    def ja_sm(self) -> Path:
-        unlabelled = self.mixture.japanese_unlabelled
-        return self._distil("ja_sm", self.ja_trf(), self._japanese(), unlabelled)
 
     def train(self, name: str, config: Config, examples: Callable[[], list[Example]]) -> Path:
         """A stopped run goes on from its checkpoint."""
@@ -101,9 +131,6 @@ class Recipes:
             return self.project.examples(with_links, lang) + taught
 
         return self.train(f"{name}-{teacher.name}", config, examples)
-
-    def _japanese(self) -> list[Thread]:
-        return list(filter(_is_japanese, self.mixture.multilingual))
 
 
 def _has_relations(thread: Thread) -> bool:
