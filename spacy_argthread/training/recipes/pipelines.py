@@ -27,11 +27,7 @@ from .mixture import Mixture
 
 JAPANESE = "ja"
 _SECOND_STEPS, _REPLAY_EVERY = 220, 4
-_SECOND_ROUND = {
-    "paths.words": None,
-    "training.optimizer.learn_rate.initial_rate": 0.0003,
-    "training.optimizer.learn_rate.warmup_steps": 20,
-}
+_SECOND_RATE = {"@schedules": "warmup_linear.v1", "initial_rate": 0.0003, "warmup_steps": 20}
 
 
 class Recipes:
@@ -78,9 +74,10 @@ class Recipes:
     def _second_round(self, name: str, first: Path, old: list[Thread], new: list[Thread]) -> Path:
         """About one epoch of `new`. Against forgetting, it replays a part of `old`, and keeps
         only half of the change."""
-        n_steps = min(_SECOND_STEPS, self.project.config(name)["training"]["max_steps"])
-        settings = {**_SECOND_ROUND, "training.max_steps": n_steps, "paths.init": str(first)}
-        config, threads = self.project.config(name, settings), old[::_REPLAY_EVERY] + new
+        config = self.project.config(name, {"paths.init": str(first), "paths.words": None})
+        training, threads = config["training"], old[::_REPLAY_EVERY] + new
+        training["max_steps"] = min(_SECOND_STEPS, training["max_steps"])
+        training["optimizer"]["learn_rate"] = {**_SECOND_RATE, "total_steps": _SECOND_STEPS}
         second = self.train(f"{name}-second", config, lambda: self._examples(threads, config))
         path = second.with_name(f"{second.name}-mean")
         return self.project.stage(path, lambda: average_weights(load(first), load(second)))
