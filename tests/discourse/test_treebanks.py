@@ -107,6 +107,7 @@ def test_only_true_connectives_mark_a_pair():
     assert found.hidden() == (first, "It takes ten whole years.", "comparison.concession")
 
 
+@pytest.mark.slow
 def test_the_experiments_fill_every_cell_and_go_on_where_they_stopped(tmp_path, monkeypatch):
     data = PretrainingData(Project(ROOT, [], print))
     data.folder = tmp_path

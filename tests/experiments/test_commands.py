@@ -13,6 +13,8 @@ from spacy_argthread.experiments.pointer.models import MODELS, Row
 
 from . import tiny
 
+pytestmark = pytest.mark.slow
+
 QUICK = f"--epochs 1 {' '.join(f'--{k} {v}' for k, v in tiny.SMALL.items())}".replace("_", "-")
 
 

@@ -21,6 +21,8 @@ from spacy_argthread.training.fitting import training_examples
 
 from . import tiny
 
+pytestmark = pytest.mark.slow
+
 
 def layout_of(thread):
     return Layout(unlabelled_docs([thread], "en")[0])

@@ -14,6 +14,8 @@ from spacy_argthread.export.text import one_line
 
 from .samples import HOSTILE, MODEL, analysed, chain, hostile, labels, post, road
 
+pytestmark = pytest.mark.slow
+
 HOME = Path(__file__).parents[2] / "build" / "consumers"
 
 ARGUEBUF = """

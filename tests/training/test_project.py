@@ -25,6 +25,8 @@ from spacy_argthread.training.statistics import calibration_error
 
 from ..helpers import POSTS, ROOT, gold_thread, small_config
 
+pytestmark = pytest.mark.slow
+
 TOPICS = ["road", "park", "bridge", "school", "pool", "market"]
 
 
