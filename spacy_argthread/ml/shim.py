@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -73,6 +73,10 @@ def wrap(
     shim.rate = 1.0 if pretrained_rate is None else pretrained_rate
     attrs = {"dropout_rate": 0.0} if pretrained_rate is None else {}
     return Model(name, _forward, shims=[shim], dims={"nO": width}, attrs=attrs)
+
+
+def parameters_of(models: Iterable[Model]) -> list[torch.nn.Parameter]:
+    return [p for model in models for shim in shims_of(model) for p in shim.module.parameters()]
 
 
 def shims_of(model: Model) -> list[TorchShim]:

@@ -21,7 +21,7 @@ from thinc.api import Adam
 
 from ..errors import ArgthreadError
 from ..ml.layout import Floats
-from ..ml.shim import shims_of
+from ..ml.shim import parameters_of
 from ..pipeline import ThreadEncoder
 from ..pipeline.gold import NEUTRAL, Gold, read_gold
 from ..pipeline.head import Head
@@ -101,8 +101,7 @@ class _Tuner:
         self.encoder = encoders[0]
         self.heads = [head for head in self.encoder.heads if isinstance(head, Head)]
         self.parts = [self.encoder, *self.heads]
-        shims = (shim for part in self.parts for shim in shims_of(part.model))
-        self.parameters = [parameter for shim in shims for parameter in shim.module.parameters()]
+        self.parameters = parameters_of(part.model for part in self.parts)
         self.base = self.tuned = self._weights()
 
     def lessons(self, threads: list[Thread]) -> list[Example]:

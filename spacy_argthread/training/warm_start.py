@@ -8,11 +8,10 @@ from functools import partial
 from spacy.language import Language
 from spacy.util import registry
 from thinc.api import Model
-from torch.nn import Parameter
 
 from ..errors import ArgthreadError
 from ..loading import load
-from ..ml.shim import shims_of
+from ..ml.shim import parameters_of, shims_of
 from ..ml.word_bilstm import NAME as WORDS
 from ..ml.words import CUES
 from ..pipeline.base import ThreadPipe
@@ -30,9 +29,12 @@ def make_copy_weights(
     return partial(_copy_weights, source, cues, words)
 
 
+def _models(nlp: Language) -> list[Model]:
+    return [part.model for _, part in nlp.pipeline if isinstance(part, ThreadPipe)]
+
+
 def _layer(nlp: Language, name: str) -> Model:
-    parts = (part for _, part in nlp.pipeline if isinstance(part, ThreadPipe))
-    for node in (node for part in parts for node in part.model.walk()):
+    for node in (node for model in _models(nlp) for node in model.walk()):
         if node.name == name:
             return node
     raise ArgthreadError(f"to copy the layer {name}, both pipelines need one")
@@ -54,14 +56,10 @@ def _copy_weights(
 
 def average_weights(first: Language, second: Language) -> Language:
     """Give `second`, which was trained on from `first`, the mean of the two."""
-    for old, new in zip(_parameters(first), _parameters(second), strict=True):
+    olds, news = parameters_of(_models(first)), parameters_of(_models(second))
+    for old, new in zip(olds, news, strict=True):
         new.data = (old.data + new.data) / 2
     return second
-
-
-def _parameters(nlp: Language) -> list[Parameter]:
-    parts = (part for _, part in nlp.pipeline if isinstance(part, ThreadPipe))
-    return [p for part in parts for shim in shims_of(part.model) for p in shim.module.parameters()]
 
 
 def copy_weights(trained: Language, nlp: Language) -> None:
