@@ -9,7 +9,7 @@ from datetime import date, time
 from typing import Any
 
 from ..errors import ThreadError, brief
-from .post import Link, Post, Relation, Sentence
+from .post import SIDES, Link, Post, Relation, Sentence, Verdict
 from .validate import check_post_count
 from .values import as_id, describe
 
@@ -86,11 +86,26 @@ def _decode_post(data: Any, number: int) -> Post:
             sentences=None
             if given is None
             else [decode_sentence(s) for s in _items(given, "sentences")],
+            verdict=_pop_verdict(rest),
             extra=rest,
         )
     except ThreadError as error:
         error.post = post_id or str(number)
         raise
+
+
+def pop_text(rest: dict[str, Any], key: str) -> str | None:
+    """A value of another type is the user's own, and stays among the undefined keys."""
+    return rest.pop(key) if isinstance(rest.get(key), str) else None
+
+
+def _pop_verdict(rest: dict[str, Any]) -> Verdict | None:
+    """A value of another shape is the user's own, and stays among the undefined keys."""
+    data = rest.get("verdict")
+    is_ours = isinstance(data, Mapping) and data.keys() <= {"side", "score", "lean"}
+    return (
+        Verdict(**rest.pop("verdict")) if is_ours and rest["verdict"].get("side") in SIDES else None
+    )
 
 
 def decode_sentence(data: Any) -> Sentence:
@@ -137,6 +152,8 @@ def encode_post(post: Post) -> dict[str, Any]:
         **post.extra,
         "text": post.text,
     }
+    if verdict := post.verdict:
+        data["verdict"] = _present(side=verdict.side, score=verdict.score, lean=verdict.lean)
     if post.sentences is not None:
         data["sentences"] = [encode_sentence(sentence) for sentence in post.sentences]
     return data

@@ -11,6 +11,7 @@ from .values import as_id, check_object, describe, is_index, is_number
 
 ROLES = ("claim", "premise", "none")
 LINK_LABELS = ("support", "attack")
+SIDES = ("for", "against", "neither")
 MAX_POST_CHARS = 200_000
 _SKIPPED = ("deleted", "notice", "placeholder")
 
@@ -38,6 +39,16 @@ class Relation:
     sense: str | None = None
     score: float | None = None
     extra: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A post's side on what it answers. `score` is that side's probability, and `lean` is
+    P(for) - P(against). A verdict that was given has neither."""
+
+    side: str
+    score: float | None = None
+    lean: float | None = None
 
 
 @dataclass(slots=True)
@@ -73,6 +84,7 @@ class Post:
     time: str | float | None = None
     meta: dict[str, Any] = field(default_factory=dict)
     sentences: list[Sentence] | None = None
+    verdict: Verdict | None = None
     extra: dict[str, Any] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
@@ -83,7 +95,7 @@ class Post:
         copy = object.__new__(type(self))
         copy.text, copy.id, copy.parent, copy.author = self.text, self.id, self.parent, self.author
         copy.time, copy.meta, copy.extra = self.time, self.meta, self.extra
-        copy.sentences = sentences
+        copy.sentences, copy.verdict = sentences, self.verdict
         return copy
 
     @property
@@ -118,6 +130,7 @@ def check_post(post: Post) -> None:
         post.time = _as_time(post.time)
         check_object(post.meta, "meta")
         _check_sentences(post)
+        _check_verdict(post.verdict)
     except ThreadError as error:
         error.post = post.id or None
         raise
@@ -156,6 +169,17 @@ def _check_sentences(post: Post) -> None:
             raise ThreadError(f"sentence {i} starts before sentence {i - 1} ends")
         previous_end = end
         _check_labels(sentence, f"sentence {i}")
+
+
+def _check_verdict(verdict: Any) -> None:
+    if verdict is None:
+        return
+    if not isinstance(verdict, Verdict):
+        raise ThreadError(f"verdict must be a Verdict, not {describe(verdict)}")
+    _check_choice(verdict.side, SIDES, "a verdict's side")
+    _check_score(verdict.score, "a verdict's score")
+    if verdict.lean is not None and not (is_number(verdict.lean) and -1 <= verdict.lean <= 1):
+        raise ThreadError(f"a verdict's lean must be from -1 to 1, not {describe(verdict.lean)}")
 
 
 def _check_labels(sentence: Sentence, name: str) -> None:

@@ -12,7 +12,7 @@ from ..errors import ThreadError, ThreadWarning, brief, locate
 from . import codec, tree
 from .post import LINK_LABELS, ROLES, Link, Post, Relation, Sentence  # noqa: F401  (for pickles)
 from .validate import checked_posts
-from .values import as_id, check_object
+from .values import as_id, check_object, describe
 
 FORMAT_VERSION = 1
 _CORRECTION_MARKS = ("corrected", "link_corrected")
@@ -26,6 +26,7 @@ class Thread:
     whose parent is absent becomes a top-level post, with a `ThreadWarning`, and keeps the absent
     id in `extra["missing_parent"]`.
 
+    `question` is what the writers were asked, and `proposal` what they are for or against.
     `source` says where the thread was read, for messages; it is not stored. `model` describes the
     pipeline that labelled the thread.
     """
@@ -33,6 +34,8 @@ class Thread:
     posts: list[Post]
     _: KW_ONLY
     id: str | None = None
+    question: str | None = None
+    proposal: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)
     model: dict[str, Any] | None = None
     extra: dict[str, Any] = field(default_factory=dict, repr=False)
@@ -45,6 +48,9 @@ class Thread:
         """Validate what holds between the posts, as building the thread did."""
         try:
             self.id = as_id(self.id, "id")
+            for key, text in self._subject().items():
+                if not isinstance(text, str):
+                    raise ThreadError(f"{key} must be a string, not {describe(text)}")
             check_object(self.meta, "meta")
             check_object(self.model or {}, "model")
             self.posts = checked_posts(self.posts, source=self.source, thread=self.id)
@@ -69,6 +75,8 @@ class Thread:
             thread = Thread(
                 codec.decode_posts(given),
                 id=thread_id,
+                question=codec.pop_text(rest, "question"),
+                proposal=codec.pop_text(rest, "proposal"),
                 meta=codec.pop_meta(rest),
                 model=rest.pop("model") if isinstance(rest.get("model"), dict) else None,
                 extra=rest,
@@ -94,9 +102,14 @@ class Thread:
             "id": self.id,
             "meta": self.meta,
             **self.extra,
+            **self._subject(),
             **({} if self.model is None else {"model": self.model}),
             "posts": [codec.encode_post(post) for post in self.posts],
         }
+
+    def _subject(self) -> dict[str, str]:
+        texts = {"question": self.question, "proposal": self.proposal}
+        return {key: text for key, text in texts.items() if text is not None}
 
     def parents(self) -> list[int]:
         """For each post, the position of its parent in `posts`, or -1."""
@@ -112,7 +125,7 @@ class Thread:
         return self.map_sentences(kept)
 
     def without_labels(self) -> Thread:
-        """A copy that keeps the given sentence bounds and drops roles, links and relations."""
+        """A copy that keeps the given sentence bounds and drops all labels."""
 
         def bare(s: Sentence) -> Sentence:
             extra = {key: value for key, value in s.extra.items() if key not in _CORRECTION_MARKS}
@@ -120,6 +133,8 @@ class Thread:
 
         unlabelled = self.map_sentences(bare)
         unlabelled.model = None
+        for post in unlabelled.posts:
+            post.verdict = None
         return unlabelled
 
     def map_sentences(self, change: Callable[[Sentence], Sentence]) -> Thread:
