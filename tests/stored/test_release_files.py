@@ -1,6 +1,6 @@
 """Files that a release wrote from its threads.jsonl. Add a folder for a release; never edit one.
 
-Trained pipelines are in test_stored.py, and pretrained encoders in tests/discourse.
+Trained pipelines are in test_trained_pipelines.py, and pretrained encoders in tests/discourse.
 """
 
 import json

@@ -7,9 +7,7 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_argthread import load, read, to_dict
-
-from ..helpers import labels
+from spacy_argthread import read, to_dict
 
 pytestmark = pytest.mark.parametrize(
     "folder", sorted(Path(__file__).parent.glob("v*")), ids=lambda folder: folder.name
@@ -28,14 +26,3 @@ def test_thread_json(folder):
 def test_docbin(folder):
     (doc,) = DocBin().from_disk(folder / "docs.spacy").get_docs(spacy.blank("en").vocab)
     assert to_dict(doc) == expected(folder)
-
-
-def test_a_trained_pipeline_predicts_as_it_did(folder):
-    def scores(data):
-        sentences = [s for post in data["posts"] for s in post["sentences"]]
-        return [part["score"] for s in sentences for part in (s, s["link"]) if part]
-
-    then = expected(folder)
-    now = to_dict(load(folder / "pipeline")(then))
-    assert labels(now) == labels(then)
-    assert scores(now) == pytest.approx(scores(then), abs=1e-3)
