@@ -7,7 +7,7 @@ from itertools import cycle, islice
 
 from ..doc import make_doc
 from ..pipeline import analyze_post
-from ..running.analyser import Analyser
+from ..running.analyzer import Analyzer
 from ..thread import Post, Thread
 from .result import Ratio
 from .speed import one_core
@@ -15,14 +15,14 @@ from .speed import one_core
 _N_POSTS, _N_REPLIES, _N_TURNS = 300, 10, 2
 
 
-def measure_live(analyser: Analyser, threads: list[Thread]) -> list[Ratio]:
+def measure_live(analyzer: Analyzer, threads: list[Thread]) -> list[Ratio]:
     """In CPU time. The input's posts form a chain, where a reply has the most ancestors to read.
 
     As on a live forum, the pipeline has met the earlier posts: here it has met them all, once.
     The two take turns, so that a busy moment slows both alike.
     """
-    name = analyser.name_for(threads[0])
-    nlp = analyser.pipeline(name)
+    name = analyzer.name_for(threads[0])
+    nlp = analyzer.pipeline(name)
     texts = cycle(post.text for thread in threads for post in thread.posts if post.text.strip())
     posts = [
         Post(text, id=str(i), parent=str(i - 1) if i else None)

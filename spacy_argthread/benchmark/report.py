@@ -20,7 +20,7 @@ from ..export.formats import FORMATS
 from ..lang import DEFAULT
 from ..readers import read
 from ..report.page import render_page
-from ..running.analyser import Analyser, batches
+from ..running.analyzer import Analyzer, batches
 from ..thread import Thread
 from .result import Ratio
 from .samples import consultation
@@ -31,18 +31,18 @@ _MEMORY_LIMIT = 2000.0
 
 
 def measure_report(
-    analyser: Analyser, threads: list[Thread], n_comments: int, by_words: bool
+    analyzer: Analyzer, threads: list[Thread], n_comments: int, by_words: bool
 ) -> Iterator[Ratio]:
     """In CPU time. The analysis is timed on the first comments and scaled up, and `sm` labels the
     rest, since a `trf` pipeline would take hours. The report is built whole, in a new process.
     """
     comments = consultation(threads, n_comments, random.Random(0))
-    timed, name = comments[:_N_TIMED], analyser.name_for(comments[0])
-    analyser.pipeline(name)("Ready. Steady.")
+    timed, name = comments[:_N_TIMED], analyzer.name_for(comments[0])
+    analyzer.pipeline(name)("Ready. Steady.")
     started = time.process_time()
-    labelled = analyser(timed)
+    labelled = analyzer(timed)
     analysis = (time.process_time() - started) * n_comments / sum(len(t.posts) for t in timed)
-    rest = chain.from_iterable(map(Analyser("sm"), batches(comments[_N_TIMED:])))
+    rest = chain.from_iterable(map(Analyzer("sm"), batches(comments[_N_TIMED:])))
     with TemporaryDirectory() as folder:
         path = Path(folder, "threads.jsonl")
         FORMATS["jsonl"].save(chain(labelled, rest), path)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from ..export.formats import FORMATS
 from ..readers import read
-from ..running.analyser import Analyser, batches
+from ..running.analyzer import Analyzer, batches
 from ..running.processes import in_processes
 from ..thread import Thread
 from .result import Ratio
@@ -32,11 +32,11 @@ class _Cost(NamedTuple):
     megabytes: float
 
 
-def measure_scale(analyser: Analyser, threads: list[Thread], n_posts: int) -> Iterator[Ratio]:
+def measure_scale(analyzer: Analyzer, threads: list[Thread], n_posts: int) -> Iterator[Ratio]:
     """`n_posts` is the size of the small thread, and a third of that of the large file."""
     for shape in ("chain", "fan"):
         small, large = (
-            _cost(analyser, [one_thread(threads, n, shape)]) for n in (n_posts, _FACTOR * n_posts)
+            _cost(analyzer, [one_thread(threads, n, shape)]) for n in (n_posts, _FACTOR * n_posts)
         )
         what, base = f"a {shape} of {_FACTOR * n_posts:,} posts", f"one of {n_posts:,}"
         yield Ratio(what, large.cpu_seconds, base, small.cpu_seconds, "s of CPU")
@@ -44,7 +44,7 @@ def measure_scale(analyser: Analyser, threads: list[Thread], n_posts: int) -> It
     threads = [thread for part in rounds(threads, 2 * _FACTOR) for thread in part]
     n = max(1, n_posts * 3 * len(threads) // sum(len(t.posts) for t in threads) // _FACTOR)
     small, large, parallel = (
-        _cost(analyser, islice(cycle(threads), count), n_process)
+        _cost(analyzer, islice(cycle(threads), count), n_process)
         for count, n_process in ((n, 1), (_FACTOR * n, 1), (_FACTOR * n, 2))
     )
     what = f"a file of {_FACTOR * n:,} threads"
@@ -65,22 +65,22 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
-def _cost(analyser: Analyser, threads: Iterable[Thread], n_process: int = 1) -> _Cost:
+def _cost(analyzer: Analyzer, threads: Iterable[Thread], n_process: int = 1) -> _Cost:
     with TemporaryDirectory() as folder:
         path = Path(folder, "threads.jsonl")
         FORMATS["jsonl"].save(threads, path)
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-            return fresh.submit(_analyse, analyser, path, n_process).result()
+            return fresh.submit(_analyse, analyzer, path, n_process).result()
 
 
-def _analyse(analyser: Analyser, path: Path, n_process: int) -> _Cost:
+def _analyse(analyzer: Analyzer, path: Path, n_process: int) -> _Cost:
     """Reading, analysing and writing, without the time that loading takes."""
     import torch
 
     torch.set_num_threads(1)
-    analyser.pipeline(analyser.name_for(next(read(path))))(_WARM_UP)
+    analyzer.pipeline(analyzer.name_for(next(read(path))))(_WARM_UP)
     started, cpu_started = time.perf_counter(), time.process_time()
-    analysed = in_processes(analyser, batches(read(path)), n_process)
+    analysed = in_processes(analyzer, batches(read(path)), n_process)
     with open(os.devnull, "w", encoding="utf-8") as nowhere:
         FORMATS["jsonl"].write((thread for batch in analysed for thread in batch), nowhere)
     return _Cost(time.perf_counter() - started, time.process_time() - cpu_started, peak_megabytes())

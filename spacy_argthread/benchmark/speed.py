@@ -15,7 +15,7 @@ from ..lang import blank
 from ..ml.hub import BaseEncoder
 from ..ml.layout import Layout
 from ..pipeline.base import ThreadPipe
-from ..running.analyser import Analyser, batches
+from ..running.analyzer import Analyzer, batches
 from ..thread import Thread
 from .result import Ratio
 from .samples import rounds, without_repeats
@@ -27,13 +27,13 @@ _BASELINE_BATCH = 32
 _Contender = Callable[[list[Thread], list[str]], object]  # takes threads, and their sentences
 
 
-def measure_speed(analyser: Analyser, threads: list[Thread]) -> list[Ratio]:
+def measure_speed(analyzer: Analyzer, threads: list[Thread]) -> list[Ratio]:
     """In CPU time. They take turns on parts of the text, so that a busy moment slows all alike.
     The first part only warms them up, and nothing meets the same text twice."""
-    name = analyser.name_for(threads[0])
-    nlp = analyser.pipeline(name)
+    name = analyzer.name_for(threads[0])
+    nlp = analyzer.pipeline(name)
     encoder, splitter = _encoder_of(nlp), blank(nlp.lang or "en")
-    contenders: dict[str, _Contender] = {name: lambda part, _: list(map(analyser, batches(part)))}
+    contenders: dict[str, _Contender] = {name: lambda part, _: list(map(analyzer, batches(part)))}
     contenders |= _transformer(encoder) if encoder else _spacy(nlp.lang or "en")
     limit = _TRANSFORMER_CHARS if encoder else _SMALL_CHARS
     parts = rounds(without_repeats(threads, limit), _N_ROUNDS + 1)

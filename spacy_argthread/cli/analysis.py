@@ -14,7 +14,7 @@ from ..errors import ArgthreadError, ThreadError
 from ..lang import LANGUAGES, identify
 from ..llm.client import DEFAULT_CONTEXT, DEFAULT_REQUESTS, MIN_CONTEXT, Client
 from ..llm.server import KEY_VARIABLE, check_url
-from ..running.analyser import SIZES, Analyser, batches
+from ..running.analyzer import SIZES, Analyzer, batches
 from ..running.routing import MISMATCH, OtherLanguages, identified
 from ..thread import Thread
 from . import messages
@@ -45,7 +45,7 @@ class Analysis:
             metavar="NAME",
             help="trf or sm, for that pipeline of each thread's language; a bundled pipeline such "
             "as en_sm or ja_trf; an installed pipeline package; a folder; or llm, for a language "
-            "model. The default is trf, and sm if its encoder cannot be had.",
+            "model. The default is trf.",
             rich_help_panel="Analysis",
         ),
     ] = None
@@ -112,10 +112,8 @@ class Analysis:
             raise ArgthreadError("--min-score needs probabilities, and --model llm gives none")
 
     @cached_property
-    def analyser(self) -> Analyser:
-        if self.model is None:
-            return Analyser("trf", self.gpu_id, self.min_score, on_fallback=messages.warn)
-        return Analyser(self.model, self.gpu_id, self.min_score)
+    def analyzer(self) -> Analyzer:
+        return Analyzer(self.model or "trf", self.gpu_id, self.min_score)
 
     @cached_property
     def llm(self) -> LanguageModel | None:
@@ -138,7 +136,7 @@ class Analysis:
     def pipeline_for(self, thread: Thread) -> Language:
         if self.llm:
             return self.llm.blank_pipeline
-        return self.analyser.pipeline(self.analyser.name_for(thread))
+        return self.analyzer.pipeline(self.analyzer.name_for(thread))
 
     def run(
         self,
@@ -158,14 +156,14 @@ class Analysis:
 
         def refusal(thread: Thread) -> str | None:
             """One Japanese thread in a large input should not end the run."""
-            is_at_risk = missing and self.analyser.model in SIZES and not passes(thread)
+            is_at_risk = missing and self.analyzer.model in SIZES and not passes(thread)
             return missing.get(identify(thread) or "") if is_at_risk else None
 
         def results() -> Iterator[Thread]:
             remaining = skip(identified(batches(inputs.threads(refusal))))
             for passing, threads in groupby(remaining, passes):
                 if passing:
-                    yield from map(self._counted, map(self.analyser.filtered, threads))
+                    yield from map(self._counted, map(self.analyzer.filtered, threads))
                 else:
                     yield from self._locally(threads, inputs)
 
@@ -195,7 +193,7 @@ class Analysis:
     def _locally(self, threads: Iterable[Thread], inputs: Inputs | None = None) -> Iterator[Thread]:
         from ..running.processes import in_processes
 
-        for batch in in_processes(self.analyser, batches(threads), self.n_process or 1):
+        for batch in in_processes(self.analyzer, batches(threads), self.n_process or 1):
             for thread in batch:
                 if self._other_languages.add(thread) == MISMATCH and inputs:
                     inputs.note_other_language(thread, self.pipeline_for(thread).lang or "")

@@ -15,10 +15,10 @@ from ..thread import Thread
 from .messages import say, warn
 
 if TYPE_CHECKING:
-    from ..corrections.rerun import Corrections
     from ..corrections.review import Review
     from ..digest.findings import Findings
     from ..privacy.pseudonyms import Pseudonymizer
+    from ..sheet.corrections import Corrections
 
 
 @dataclass
@@ -91,9 +91,9 @@ class Edits:
     def _files(self) -> tuple[list[Corrections], list[Review]]:
         sheets, reviews = [], []
         for path in map(Path, self.corrections or ()):
-            from ..corrections.rerun import Corrections
             from ..corrections.saved import is_json, read_saved
             from ..corrections.workbook import read_workbook
+            from ..sheet.corrections import Corrections
 
             if not path.is_file():
                 problem = "is not a file" if path.exists() else "does not exist"

@@ -79,7 +79,7 @@ class LongRuns:
 
     def run_on_ray(self, inputs: Inputs, outputs: Outputs, analysis: Analysis) -> None:
         from ..running.cluster import connected, require_ray
-        from ..running.distributed import analyse_on_ray
+        from ..running.distributed import analyze_on_ray
         from ..running.shards import SHARD_FORMATS, Shards
 
         require_ray()
@@ -102,7 +102,7 @@ class LongRuns:
             if not (available := int(ray.cluster_resources().get(kind, 0))):
                 raise ArgthreadError(f"this Ray cluster has no {kind}")
             n_actors = min(analysis.n_process or available, available)
-            analyse_on_ray(ray, reading, analysis.analyser, shards, n_actors, on_shard)
+            analyze_on_ray(ray, reading, analysis.analyzer, shards, n_actors, on_shard)
 
 
 def run_into(journal: Journal, inputs: Inputs, analysis: Analysis, edits: Edits) -> None:

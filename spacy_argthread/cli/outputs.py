@@ -10,10 +10,10 @@ from typing import Annotated
 
 import typer
 
-from ..corrections.sparing import spare_corrections
 from ..errors import ArgthreadError
-from ..export.folders import check_replaceable
+from ..export.folders import check_folder
 from ..export.formats import FORMATS, choose_format
+from ..overwriting import check_replaceable
 from ..thread import Thread
 
 
@@ -54,11 +54,9 @@ class Outputs:
         elif not path.parent.is_dir():
             raise ArgthreadError(f"cannot write {path}: there is no folder {path.parent}")
         elif format.kind == "folder":
-            check_replaceable(path)
-        elif path.is_dir():
-            raise ArgthreadError(f"cannot write {path}: it is a folder")
+            check_folder(path)
         else:
-            spare_corrections(path, as_sheet=format.name in ("csv", "xlsx"))
+            check_replaceable(path)
 
     def write(self, threads: Iterable[Thread]) -> None:
         """Nothing is replaced unless `threads` comes to its end without an error."""

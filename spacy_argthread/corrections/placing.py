@@ -8,9 +8,11 @@ from dataclasses import replace
 
 from ..errors import ArgthreadError, brief
 from ..export.view import Place, segmented
+from ..gold.edits import Edit, apply_edits
+from ..privacy.ids import lasting_id
+from ..sheet.matching import find_sentence
 from ..thread import Post, Thread
-from .edits import Edit, apply_edits
-from .matching import PostFinder, find_sentence, lasting_id
+from .matching import PostFinder
 from .review import PostCorrection, Review, SentenceCorrection
 
 

@@ -13,9 +13,10 @@ from typing import Any
 from ..errors import ArgthreadError
 from ..export.added import Cells, checksum
 from ..export.sheet import column_key
+from ..export.tables import unguarded
 from ..export.text import one_line
+from ..sheet.rows import TICKS, choose
 from .review import PostCorrection, Review, ThemeCorrection
-from .rows import TICKS, choose, unguarded
 
 VERSION = 1
 THEME_RECORD, COMMENT_RECORD = (f"argthread_{kind}_v{VERSION}" for kind in ("theme", "comment"))

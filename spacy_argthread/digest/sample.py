@@ -9,7 +9,7 @@ import hashlib
 from collections import Counter, defaultdict
 from typing import Any
 
-from ..corrections.matching import lasting_id
+from ..privacy.ids import lasting_id
 from .findings import Findings
 from .intervals import Stratum, stratified, wilson
 from .verdicts import VERDICTS, sides_of_people

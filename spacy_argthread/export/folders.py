@@ -17,7 +17,7 @@ _MANIFEST = ".argthread-export"
 _LITTER = {_MANIFEST, ".DS_Store", "Thumbs.db", ".stats_cache"}
 
 
-def check_replaceable(path: Path) -> None:
+def check_folder(path: Path) -> None:
     """A folder may be replaced if it is empty, or an export in which nothing was changed."""
     if not path.exists():
         return
@@ -51,7 +51,7 @@ def replace_folder(path: Path) -> Iterator[Path]:
             yield draft
             files = {file.name: _digest(file) for file in _contents(draft)}
             (draft / _MANIFEST).write_text(json.dumps({"version": 1, "files": files}), "ascii")
-        check_replaceable(path)
+        check_folder(path)
     except BaseException:
         shutil.rmtree(draft, ignore_errors=True)
         raise

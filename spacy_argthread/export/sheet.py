@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import csv
 import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import IO, Any
 
 from ..io.spool import spooled
@@ -16,6 +16,7 @@ from ..thread import Post, Thread
 from . import added
 from .record import COLUMN, Record, column_names, thread_digest
 from .stances import stance_of
+from .tables import Cell, write_rows
 from .text import one_line, to_json, visible
 from .view import Unit, model_of, reading_order, segmented, units_of
 
@@ -32,10 +33,7 @@ _MAX_CELL_CHARS = 16_000  # Excel's limit is 32,767, and counts an emoji twice
 _MAX_ADDED_CHARS = 32_767  # it came from a cell
 _MAX_TARGET_CHARS = 95
 _MAX_EXACT_NUMBER = 10**15
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,9})(\.[0-9]{0,3}[1-9])?")
-
-Cell = str | int | float | None
 
 
 @dataclass
@@ -46,18 +44,8 @@ class Sheet:
 
 
 def write_csv(threads: Iterable[Thread], stream: IO[str]) -> None:
-    def as_text(cell: Cell) -> Cell:
-        return f"'{cell}" if isinstance(cell, str) and looks_like_formula(cell) else cell
-
     with build_sheet(threads) as sheet:
-        stream.write("\ufeff")  # without it, Excel does not take the file for UTF-8
-        writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(map(as_text, sheet.header))
-        writer.writerows(map(as_text, row) for row in sheet.rows)
-
-
-def looks_like_formula(text: str) -> bool:
-    return bool(_FORMULA.match(text))
+        write_rows(chain([sheet.header], sheet.rows), stream)
 
 
 def column_key(name: str) -> str:

@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-import io
-import re
 from collections.abc import Iterable
-from contextlib import suppress
+from functools import partial
 from typing import IO, Any
 
 from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
 from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from rich.cells import cell_len
 
-from ..errors import ArgthreadError
-from ..io.spool import no_temporary_file
 from ..thread import ROLES, Thread
+from .excel import build_workbook, check_size, make_cell
 from .record import COLUMN
-from .sheet import FIRST_ROW, Cell, Sheet, build_sheet, looks_like_formula
+from .sheet import FIRST_ROW, Sheet, build_sheet
 from .stances import STANCES
+from .tables import Cell
 
-_MAX_ROWS = 1_048_576
 _MAX_HEIGHT = 409
 _WIDTHS = {"row": 7, "author": 15, "text": 70, "target_text": 50, "thread": 16, "model": 18}
 _CHOICES = {"role": ROLES, "stance": STANCES, "corrected": ("yes", "role")}
@@ -37,36 +33,18 @@ _HINTS = {
     "corrected": "Changes are found without this. Choose yes to keep a row that is right as it "
     "is, even if a newer model disagrees; role keeps only its role.",
 }
-_ESCAPE_LOOKALIKE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def write_xlsx(threads: Iterable[Thread], stream: IO[bytes]) -> None:
     with build_sheet(threads) as sheet:
-        if sheet.n_rows >= _MAX_ROWS:
-            raise ArgthreadError(
-                f"{sheet.n_rows:,} rows do not fit an Excel sheet, which holds {_MAX_ROWS:,}. "
-                "Write a .csv file, or fewer threads"
-            )
-        book = Workbook(write_only=True)
-        _add_styles(book)
-        page = book.create_sheet("Sentences")
-        _lay_out(page, sheet)
-        packed = io.BytesIO()  # a zip file that fails half-way complains again when collected
-        try:
-            _fill(page, sheet)
-            book.save(packed)
-        except Exception as error:
-            # openpyxl keeps the rows in a temporary file, through lxml if that is installed.
-            if not isinstance(error, OSError) and type(error).__name__ != "SerialisationError":
-                raise
-            for writer in (page._rows, page._writer):
-                with suppress(Exception):
-                    writer.close()
-            raise no_temporary_file(getattr(error, "strerror", error)) from error
-    stream.write(packed.getbuffer())
+        check_size(sheet.n_rows + 1, len(sheet.header))
+        stream.write(build_workbook(partial(_fill, sheet)))
 
 
-def _fill(page: Any, sheet: Sheet) -> None:
+def _fill(sheet: Sheet, book: Workbook) -> None:
+    _add_styles(book)
+    page = book.create_sheet("Sentences")
+    _lay_out(page, sheet)
     page.append([_cell(page, name, "heading") for name in sheet.header])
     styles = [_style_of(name) for name in sheet.header]
     for number, row in enumerate(sheet.rows, FIRST_ROW):
@@ -136,14 +114,4 @@ def _height(row: dict[str, Cell]) -> int:
 
 
 def _cell(page: Any, value: Cell, style: str) -> Any:
-    if value is None and style != "editable":
-        return None
-    if isinstance(value, str):
-        value = _ESCAPE_LOOKALIKE.sub("_x005F_", value)
-    cell = WriteOnlyCell(page, value)
-    cell.style = style
-    if isinstance(value, str):
-        cell.data_type = "s"  # openpyxl would store "=1+1" as a formula and "#N/A" as an error
-        if looks_like_formula(value):
-            cell.quotePrefix = True  # stays text even after the cell is edited
-    return cell
+    return None if value is None and style != "editable" else make_cell(page, value, style)

@@ -3,8 +3,33 @@
 from __future__ import annotations
 
 import hashlib
+import re
+
+from ..thread import Post
+
+WRITER_KEY = "writer_key"
+PSEUDONYM = re.compile(r"person_\d+")
+_HASHED = re.compile("id_[0-9a-f]{12}")
 
 
-def veiled(id: str) -> str:
-    """The same in every run, so that a sheet's rows still find their posts."""
-    return "id_" + hashlib.sha256(id.encode(errors="backslashreplace")).hexdigest()[:12]
+def hashed_id(id: str) -> str:
+    """The same in every run, so that corrections still find their posts."""
+    return "id_" + _hash(id)[:12]
+
+
+def lasting_id(id: str | None) -> str:
+    """The same for an id and for its stand-in."""
+    return id if id and _HASHED.fullmatch(id) else hashed_id(id or "")
+
+
+def writer_key(post: Post) -> str | None:
+    """Tells apart posts that have one text, whatever their rows and pseudonyms. None if unknown."""
+    if isinstance(stored := post.extra.get(WRITER_KEY), str):
+        return stored
+    if PSEUDONYM.fullmatch(post.author or "") or not (post.author or post.time):
+        return None
+    return _hash(f"{post.author or ''}\n{post.time or ''}")[:5]
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()

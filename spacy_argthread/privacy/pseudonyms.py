@@ -16,7 +16,7 @@ from ..lang.blocks import find_blocks
 from ..thread import Post, Sentence, Thread
 from .contacts import STREET
 from .fields import Fields, Path, is_blank, leaves
-from .ids import veiled
+from .ids import hashed_id
 from .mentions import ADDRESS, PHONE, Directory, Finder, can_stand_bare
 from .people import is_somebody, name_path, names_in, own_names, writer_of
 from .personal_keys import is_contact_key, is_name_key
@@ -190,7 +190,7 @@ class _Rewriter:
 
     def _id(self, id: str) -> str:
         is_name = can_stand_bare(id) and self._run.directory.everyone.whole(id)
-        return veiled(id) if is_name or "@" in id or "://" in id else id
+        return hashed_id(id) if is_name or "@" in id or "://" in id else id
 
     def _rewrite(
         self, text: str, bounds: list[int], code: list[range]

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .. import corrections
 from ..errors import ArgthreadError, ThreadError
+from ..gold import brat
 from ..io.sources import Source
+from ..sheet import threads
 from ..thread import Thread
 from .run import Run
 
 
 def read_sheet(source: Source, run: Run) -> Iterator[Thread]:
     try:
-        yield from corrections.read_sheet(source.path, encoding=source.given_encoding)
+        yield from threads.read_sheet(source.path, encoding=source.given_encoding)
     except ThreadError:
         raise
     except ArgthreadError as error:
@@ -21,6 +22,6 @@ def read_sheet(source: Source, run: Run) -> Iterator[Thread]:
 
 
 def read_brat(source: Source, run: Run) -> Iterator[Thread]:
-    if not corrections.is_brat(source.path):
+    if not brat.is_brat(source.path):
         raise ArgthreadError("is not a brat .ann file, or a folder of them")
-    return corrections.read_brat(source.path, on_error=run.refuse)
+    return brat.read_brat(source.path, on_error=run.refuse)

@@ -6,12 +6,13 @@ import re
 from pathlib import Path
 from typing import Any
 
-from .. import corrections
 from ..errors import ArgthreadError, brief
+from ..gold.brat import is_brat
 from ..io import json_stream
 from ..io.column_names import KNOWN, NAMES, fold
 from ..io.sheets import sheets
 from ..io.sources import NotADiscussion, Source
+from ..sheet.rows import is_sheet_header
 from . import native, own_results
 from .formats import FORMATS, recognisers
 from .run import Run
@@ -36,7 +37,7 @@ _OTHER_FILES = {
 
 
 def is_corpus(folder: Path) -> bool:
-    return corrections.is_brat(folder)
+    return is_brat(folder)
 
 
 def detect(source: Source, wanted: str | None, run: Run) -> str:
@@ -138,7 +139,7 @@ def _has_header(source: Source) -> bool:
 
 def _detect_table(source: Source, run: Run) -> str:
     tables = sheet_tables(source, run)
-    if any(corrections.is_sheet_header(table.sample) for table in tables):
+    if any(is_sheet_header(table.sample) for table in tables):
         return "sheet"
     for table in () if run.columns and not source.in_folder else tables:
         own_results.check_header(table.sample)

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from ..corrections import workbook
-from ..corrections.matching import lasting_id
 from ..corrections.review import fingerprint, proposal_key
 from ..corrections.workbook import CHECKED, NOT_JUDGED, OTHER_THEMES, THEME, VERDICT
 from ..digest.fields import fields_of
@@ -23,8 +19,10 @@ from ..digest.sample import MAX_OFFERED, draw
 from ..digest.themes.codebook import COLUMNS
 from ..digest.verdicts import VERDICTS
 from ..export.added import Cells
-from ..export.sheet import Cell, looks_like_formula
-from ..export.text import one_line, visible
+from ..export.excel import build_workbook, check_size, make_cell
+from ..export.tables import Cell, sealed_csv
+from ..export.text import one_line
+from ..privacy.ids import lasting_id
 from .notes import (
     Item,
     digest_notes,
@@ -40,7 +38,6 @@ Recorded = tuple[list[Cell], Cells, workbook.Record]  # a row, its added cells, 
 
 _N_EXAMPLES = 15
 _EXAMPLE_CHARS = 1000
-_CELL_CHARS = 32_000  # Excel holds 32,767
 _WIDTHS = {"name": 36, "description": 40, "examples": 70, "text": 80, "theme": 30, "notes": 120}
 _WRAPPED = ("name", "description", "text", "notes")
 _SIDE_COLUMNS = ("for (estimate)", "against (estimate)", "no clear side (estimate)")
@@ -48,17 +45,14 @@ _EDITABLE = PatternFill("solid", fgColor="FFF9DB")
 
 
 def themes_to_csv(findings: Findings, digest: Item) -> str:
-    text = io.StringIO("\ufeff")  # without it, Excel does not take the file for UTF-8
-    text.seek(1)
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        [f"'{cell}" if isinstance(cell, str) and looks_like_formula(cell) else cell for cell in row]
-        for row in _theme_rows(findings, digest)
-    )
-    return text.getvalue()
+    return sealed_csv(_theme_rows(findings, digest)).decode()
 
 
 def to_xlsx(findings: Findings, digest: Item, lang: str) -> bytes:
-    book = Workbook(write_only=True)
+    return build_workbook(lambda book: _fill(book, findings, digest, lang))
+
+
+def _fill(book: Workbook, findings: Findings, digest: Item, lang: str) -> None:
     choices = {
         THEME: f"Themes!$B$2:$B${max(2, len(digest['themes']) + 1)}",
         OTHER_THEMES: None,
@@ -68,9 +62,6 @@ def to_xlsx(findings: Findings, digest: Item, lang: str) -> bytes:
     _add_sheet(book, "Themes", _recorded_themes(findings, digest), {"name": None})
     _add_sheet(book, "Comments", _comment_rows(findings, digest), choices)
     _add_sheet(book, "Notes", ([note] for note in _notes(findings, digest, lang)), {})
-    packed = io.BytesIO()
-    book.save(packed)
-    return packed.getvalue()
 
 
 def _theme_rows(findings: Findings, digest: Item) -> Iterator[list[Cell]]:
@@ -198,6 +189,7 @@ def _add_sheet(
     """`editable` names the yellow columns, each with the formula of its drop-down list, if any."""
     page = book.create_sheet(title)
     header, *body = rows
+    check_size(len(body) + 1, len(header))
     for number, name in enumerate(map(str, header), 1):
         width = _WIDTHS.get(name, max(10, min(len(name) + 4, 26)))
         letter = get_column_letter(number)
@@ -219,16 +211,9 @@ def _add_sheet(
 
 
 def _cell(page: Any, value: Cell, **looks: Any) -> Any:
-    if value is None or value == "":
-        if "fill" not in looks:
-            return None
-        cell = WriteOnlyCell(page)
-    elif not isinstance(value, str):
-        cell = WriteOnlyCell(page, value)
-    else:
-        text = visible(value[:_CELL_CHARS]) + "…" * (len(value) > _CELL_CHARS)
-        cell = WriteOnlyCell(page, text.replace("_x0", "_x005F_x0"))  # or Excel reads an escape
-        cell.data_type, cell.quotePrefix = "s", looks_like_formula(value)
+    if value in (None, "") and "fill" not in looks:
+        return None
+    cell = make_cell(page, value)
     for name, look in looks.items():
         setattr(cell, name, look)
     return cell

@@ -11,7 +11,7 @@ import pickle
 import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -22,7 +22,7 @@ from ..export.text import to_json
 from ..readers.platforms.dumps import DumpRecord, ShardReader
 from ..readers.reading import Reading
 from ..thread import Thread
-from .analyser import Analyser, batches
+from .analyzer import Analyzer, batches
 from .routing import OtherLanguages, identified
 from .shards import Shards
 
@@ -49,11 +49,11 @@ class Result:
 class _Actor:
     """Loads each pipeline once."""
 
-    def __init__(self, analyser: Analyser, reader: ShardReader, written: set[int]) -> None:
+    def __init__(self, analyzer: Analyzer, reader: ShardReader, written: set[int]) -> None:
         import torch
 
         torch.set_num_threads(1)
-        self.analyser, self.reader, self.written = analyser, reader, written
+        self.analyzer, self.reader, self.written = analyzer, reader, written
 
     def __call__(self, rows: Any) -> dict[str, Any]:
         (row,) = rows.to_pylist()
@@ -66,7 +66,7 @@ class _Actor:
                 threads = list(result.reader.threads(items)) if is_dump else items
                 wanted = threads if result.number not in self.written else ()
                 for batch in batches(identified(batches(wanted))):
-                    for thread in self.analyser(batch):
+                    for thread in self.analyzer(batch):
                         result.languages.add(thread)
                         result.threads.append(
                             (thread.id, len(thread.posts), to_json(thread.to_dict()))
@@ -77,41 +77,17 @@ class _Actor:
         return {"result": np.array([pickle.dumps(result)], dtype=object)}
 
 
-class _Choice:
-    """Where the default may fall back, the driver tries each pipeline before any actor starts."""
-
-    def __init__(self, analyser: Analyser) -> None:
-        self._analyser = analyser
-        self._trial = replace(analyser, gpu_id=-1)  # the driver need have no GPU
-        self._names: set[str] = set()
-
-    def meet(self, thread: Thread) -> Thread:
-        if self._trial.on_fallback:
-            self._names.add(self._trial.name_for(thread))
-        return thread
-
-    def settled(self) -> Analyser:
-        lost = self._trial.unavailable
-        if lost and all(name.endswith("_sm") for name in self._names):
-            return replace(self._analyser, model="sm", on_fallback=None)
-        return replace(self._analyser, unavailable=lost, on_fallback=None)
-
-
-def analyse_on_ray(
+def analyze_on_ray(
     ray: Any,
     reading: Reading,
-    analyser: Analyser,
+    analyzer: Analyzer,
     shards: Shards,
     n_actors: int,
     on_shard: Callable[[int, int], None],
 ) -> None:
     """`on_shard` hears how many shards are finished, and of how many at most."""
-    choice = _Choice(analyser)
     with reading.records_or_threads() as (is_dump, items):
-        if is_dump:
-            rows = _dump_rows(items)
-        else:
-            rows = _thread_rows(map(choice.meet, identified(batches(items))))
+        rows = _dump_rows(items) if is_dump else _thread_rows(identified(batches(items)))
         digest = hashlib.sha256()
         blocks = [
             (ray.put(block), block["key"][-1].as_py(), len(block))
@@ -119,14 +95,10 @@ def analyse_on_ray(
         ]
     if not blocks:
         return
-    if is_dump:  # only the actors see its threads, so the English pipeline decides for all
-        choice.meet(Thread([]))
-    analyser = choice.settled()
     n_rows = sum(n for _, _, n in blocks)
     n_shards = -(-n_rows // SHARD_POSTS) if is_dump else blocks[-1][1] + 1
     n_keys = -(-(2**32) // n_shards) if is_dump else 1  # in a shard
-    model = " without ".join([analyser.model, *sorted(analyser.unavailable)])
-    job = {"input": digest.hexdigest(), "model": model, "min_score": analyser.min_score}
+    job = {"input": digest.hexdigest(), "model": analyzer.model, "min_score": analyzer.min_score}
     reader = reading.shard_reader()
     written = shards.begin(job | {"exclusion": reader.fingerprint})
     dataset = ray.data.from_arrow_refs([block for block, _, _ in blocks])
@@ -138,14 +110,14 @@ def analyse_on_ray(
         .materialize()
         .map_batches(
             _Actor,
-            fn_constructor_args=(analyser, reader, written),
+            fn_constructor_args=(analyzer, reader, written),
             compute=ray.data.ActorPoolStrategy(
                 size=min(n_actors, n_shards), max_tasks_in_flight_per_actor=1
             ),
             batch_size=1,
             batch_format="pyarrow",
             num_cpus=1,
-            num_gpus=int(analyser.gpu_id >= 0),
+            num_gpus=int(analyzer.gpu_id >= 0),
             max_restarts=-1,
             max_task_retries=_MAX_RETRIES,
         )

@@ -15,32 +15,29 @@ from itertools import chain, islice
 
 from ..errors import ArgthreadError
 from ..thread import Thread
-from .analyser import Analyser
+from .analyzer import Analyzer
 
 _AHEAD = 3  # batches for each process
-_analyser = Analyser()  # a worker's own
+_analyzer = Analyzer()  # a worker's own
 
 
 def in_processes(
-    analyser: Analyser, batches: Iterator[list[Thread]], n_process: int
+    analyzer: Analyzer, batches: Iterator[list[Thread]], n_process: int
 ) -> Iterator[list[Thread]]:
     """`nlp.pipe(n_process=...)` would wait for ever for a worker that died."""
     first = list(islice(batches, 2 if n_process > 1 else 0))
     if len(first) < 2:
-        yield from map(analyser, chain(first, batches))
+        yield from map(analyzer, chain(first, batches))
         return
-    analyser.pipeline(analyser.name_for(first[0][0]))  # forked workers start with it loaded
-    can_fork = sys.platform == "linux" and analyser.gpu_id < 0
+    analyzer.pipeline(analyzer.name_for(first[0][0]))  # forked workers start with it loaded
+    can_fork = sys.platform == "linux" and analyzer.gpu_id < 0
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
-    pool = ProcessPoolExecutor(n_process, context, _start_worker, (analyser,))
+    pool = ProcessPoolExecutor(n_process, context, _start_worker, (analyzer,))
     others = set(multiprocessing.active_children())
     waiting: deque[Future[list[Thread]]] = deque()
     try:
         for batch in chain(first, batches):
-            if analyser.on_fallback:
-                for thread in batch:
-                    analyser.name_for(thread)  # so that no worker meets an untried pipeline
-            waiting.append(pool.submit(_work, batch, analyser.unavailable))
+            waiting.append(pool.submit(_work, batch))
             if len(waiting) >= _AHEAD * n_process:
                 yield waiting.popleft().result()
         while waiting:
@@ -56,12 +53,11 @@ def in_processes(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _start_worker(analyser: Analyser) -> None:
+def _start_worker(analyzer: Analyzer) -> None:
     import torch
 
-    global _analyser
-    _analyser = analyser
-    _analyser.on_fallback = None
+    global _analyzer
+    _analyzer = analyzer
     torch.set_num_threads(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to report
     threading.Thread(target=_end_with_parent, daemon=True).start()
@@ -74,6 +70,5 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _work(batch: list[Thread], unavailable: frozenset[str]) -> list[Thread]:
-    _analyser.unavailable = unavailable
-    return _analyser(batch)
+def _work(batch: list[Thread]) -> list[Thread]:
+    return _analyzer(batch)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from spacy_argthread import ArgthreadError, Thread
 from spacy_argthread.cli.edits import Edits
 from spacy_argthread.cli.outputs import Outputs
-from spacy_argthread.corrections.rerun import Corrections
+from spacy_argthread.sheet.corrections import Corrections
 
 from ..export.samples import analysed, graphs, labels, post, road
 from .sheets import edited, read_csv, write_csv

@@ -16,7 +16,7 @@ from spacy_argthread.ml.shim import shims_of
 from spacy_argthread.ml.state_cache import state_cache
 from spacy_argthread.nn.transformer import TunedLayers
 from spacy_argthread.pipeline.encoder import find_encoding
-from spacy_argthread.running.analyser import Analyser
+from spacy_argthread.running.analyzer import Analyzer
 
 from ..helpers import POSTS, ROOT, gold_thread, initialized, labels, small_config
 
@@ -119,7 +119,7 @@ def test_the_discourse_classifier_shares_the_encoders_pass(folder, monkeypatch, 
 
 def test_the_benchmark_sets_a_transformer_beside_its_encoder(folder, tmp_path):
     initialized(config(folder, quantized=True))[0].to_disk(tmp_path)
-    (ratio,) = measure_speed(Analyser(str(tmp_path)), [gold_thread(), gold_thread("park")])
+    (ratio,) = measure_speed(Analyzer(str(tmp_path)), [gold_thread(), gold_thread("park")])
     assert ratio.baseline.endswith("in torch") and ratio.unit == "sentences/s"
 
 

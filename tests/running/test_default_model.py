@@ -1,4 +1,4 @@
-"""The default is trf, and gives way to sm. A blank one stands in for every pipeline here."""
+"""The default is trf, and never gives way to sm. A blank one stands in for every pipeline here."""
 
 import json
 import os
@@ -8,15 +8,11 @@ import pytest
 import spacy
 from typer.testing import CliRunner
 
-from spacy_argthread import ArgthreadError, Post, Thread, attach, loading
+from spacy_argthread import ArgthreadError, attach, loading
 from spacy_argthread.cli import app
-from spacy_argthread.running import analyser
-from spacy_argthread.running.analyser import Analyser
-from spacy_argthread.running.distributed import _Choice
+from spacy_argthread.running import analyzer
 
 from .inputs import write_threads
-
-JAPANESE = "この道路は閉鎖すべきだと思います。"
 
 
 @pytest.fixture
@@ -35,8 +31,8 @@ def missing(monkeypatch, tmp_path):
         return nlp
 
     monkeypatch.setattr(loading, "load", stand_in)
-    monkeypatch.setattr(analyser, "BATCH_THREADS", 2)
-    monkeypatch.setattr(analyser, "gc", Mock())  # a full collection at each load is slow
+    monkeypatch.setattr(analyzer, "BATCH_THREADS", 2)
+    monkeypatch.setattr(analyzer, "gc", Mock())  # a full collection at each load is slow
     return names
 
 
@@ -58,54 +54,19 @@ def test_the_default_is_trf(missing, source):
     assert models(result) == ["en_trf"] * 5 and "warning" not in result.stderr
 
 
-@pytest.mark.parametrize("n_process", [1, 2])
-@pytest.mark.parametrize(
-    ("lost", "used"),
-    [("en_trf", ["en_sm"] * 5 + ["ja_trf"]), ("ja_trf", ["en_trf"] * 5 + ["ja_sm"])],
-)
-def test_the_main_process_falls_back_and_warns_once(missing, source, lost, used, n_process):
-    missing.add(lost)
-    with source.open("a") as stream:
-        print(json.dumps({"posts": [{"text": JAPANESE}]}), file=stream)
-    result = run("analyze", source, "--n-process", n_process)
-    assert result.exit_code == 0 and models(result) == used
-    assert result.stderr.count(f"less accurate than {lost}: the hub is out of reach") == 1
-    assert source.with_name("tries").read_text() == f"{os.getpid()}\n"
-
-
-@pytest.mark.parametrize("model", ["trf", "en_trf"])
-def test_an_explicit_model_never_falls_back(missing, source, model):
+@pytest.mark.parametrize("options", [[], ["--model", "trf"], ["--model", "en_trf"]])
+def test_an_encoder_out_of_reach_stops_the_run(missing, source, options):
     missing.add("en_trf")
-    result = run("analyze", source, "--model", model)
+    result = run("analyze", source, *options)
     assert (result.exit_code, result.stdout) == (2, "") and "out of reach" in result.stderr
 
 
-@pytest.mark.parametrize("first", [set(), {"en_trf"}])
-def test_a_resumed_run_does_not_mix_the_two(missing, source, tmp_path, first):
+def test_a_resumed_run_does_not_mix_two_models(missing, source, tmp_path):
     out = tmp_path / "out.jsonl"
-    missing |= first
-    out.write_text(kept := run("analyze", source).stdout.splitlines(keepends=True)[0])
-    missing ^= {"en_trf"}
+    out.write_text(kept := run("analyze", source, "-m", "sm").stdout.splitlines(keepends=True)[0])
     result = run("analyze", source, "-o", out, "--resume")
     assert result.exit_code == 2 and "was analysed by" in result.stderr
     assert out.read_text() == kept
-
-
-@pytest.mark.parametrize(
-    ("lost", "settled"),
-    [
-        ("", ("trf", set())),
-        ("ja_trf", ("trf", {"ja_trf"})),
-        ("en_trf ja_trf", ("sm", set())),
-    ],
-)
-def test_actors_are_handed_a_settled_choice(missing, lost, settled):
-    missing.update(lost.split())
-    choice = _Choice(Analyser("trf", on_fallback=print))
-    for text in ("The council should close the road to cars.", JAPANESE):
-        choice.meet(Thread([Post(text)]))
-    handed = choice.settled()
-    assert (handed.model, handed.unavailable, handed.on_fallback) == (*settled, None)
 
 
 def test_the_demo_asks_for_no_encoder(missing, tmp_path):

@@ -15,8 +15,8 @@ from typer.testing import CliRunner
 from spacy_argthread import read, to_dict
 from spacy_argthread.benchmark.samples import one_thread, rounds, without_repeats
 from spacy_argthread.cli import app
-from spacy_argthread.running import analyser, journal
-from spacy_argthread.running.analyser import Analyser
+from spacy_argthread.running import analyzer, journal
+from spacy_argthread.running.analyzer import Analyzer
 
 from .inputs import rounded, write_threads
 
@@ -27,7 +27,7 @@ def analyze(*arguments):
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(analyser, "BATCH_THREADS", 4)
+    monkeypatch.setattr(analyzer, "BATCH_THREADS", 4)
 
 
 @pytest.fixture(scope="module")
@@ -41,14 +41,14 @@ def whole(source):
 
 
 def stop_at(monkeypatch, thread_id, stop):
-    analyse = Analyser.__call__
+    analyse = Analyzer.__call__
 
     def failing(self, batch):
         if batch[0].id == thread_id:
             stop()
         return analyse(self, batch)
 
-    monkeypatch.setattr(Analyser, "__call__", failing)
+    monkeypatch.setattr(Analyzer, "__call__", failing)
 
 
 def interrupt():
@@ -177,9 +177,9 @@ def test_a_killed_run_leaves_no_worker_and_can_be_finished(tmp_path):
 
 @pytest.mark.slow
 def test_a_pipeline_is_renewed_before_its_vocabulary_grows_large(monkeypatch):
-    runner = Analyser("en_sm")
+    runner = Analyzer("en_sm")
     first = runner.pipeline("en_sm")
-    monkeypatch.setattr(analyser, "_MAX_STRINGS", len(first.vocab.strings) + 50)
+    monkeypatch.setattr(analyzer, "_MAX_STRINGS", len(first.vocab.strings) + 50)
     assert runner.pipeline("en_sm") is first
     first(" ".join(f"word{i}" for i in range(60)))
     assert runner.pipeline("en_sm") is not first

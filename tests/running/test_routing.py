@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from spacy_argthread import ArgthreadError, Link, Relation, attach, loading, to_thread
 from spacy_argthread.cli import app
 from spacy_argthread.doc import record
-from spacy_argthread.running import analyser
+from spacy_argthread.running import analyzer
 
 TEXTS = {
     "en": "The council should close the road to cars. It is not safe for the children there.",
@@ -54,8 +54,8 @@ def bundle(monkeypatch, tmp_path):
         add(name)
     monkeypatch.setattr(loading, "PIPELINES", tmp_path)
     monkeypatch.setattr(loading, "load", load)
-    monkeypatch.setattr(analyser, "gc", Mock())  # a full collection at each load is slow
-    monkeypatch.setattr(analyser, "BATCH_THREADS", 3)
+    monkeypatch.setattr(analyzer, "gc", Mock())  # a full collection at each load is slow
+    monkeypatch.setattr(analyzer, "BATCH_THREADS", 3)
     return add
 
 

@@ -77,26 +77,26 @@ def benchmark(
     from ...benchmark.samples import without_repeats
     from ...benchmark.scale import measure_scale, peak_megabytes
     from ...benchmark.speed import measure_speed
-    from ...running.analyser import Analyser
+    from ...running.analyzer import Analyzer
 
     threads = without_repeats(inputs.threads(), _MAX_CHARS)
     n_chars = sum(len(post.text) for thread in threads for post in thread.posts)
     if n_chars < 200_000:
         messages.warn(f"with only {n_chars:,} characters of text, the figures are rough")
-    analysers = [Analyser(name, gpu_id) for name in model or ["sm"]]
+    analyzers = [Analyzer(name, gpu_id) for name in model or ["sm"]]
     ratios: list[Ratio] = []
-    for analyser in analysers:
-        messages.say(f"timing {analyser.name_for(threads[0])} and its baselines")
+    for analyzer in analyzers:
+        messages.say(f"timing {analyzer.name_for(threads[0])} and its baselines")
         if live:
-            ratios += measure_live(analyser, threads)
+            ratios += measure_live(analyzer, threads)
         if report:
-            by_words = analyser.model.rpartition("_")[2] == "sm"
-            ratios += measure_report(analyser, threads, comments, by_words)
+            by_words = analyzer.model.rpartition("_")[2] == "sm"
+            ratios += measure_report(analyzer, threads, comments, by_words)
         if not (live or report):
-            ratios += measure_speed(analyser, threads)
+            ratios += measure_speed(analyzer, threads)
     if scale:
         messages.say("measuring on larger inputs")
-        ratios += measure_scale(analysers[0], threads, posts)
+        ratios += measure_scale(analyzers[0], threads, posts)
     peak = peak_megabytes()
     measured = {
         "version": 1,

@@ -41,7 +41,7 @@ def demo(
     lang = lang or analysis.nlp.lang
     sample = SAMPLE.with_stem(str(lang)) if lang in LANGUAGES else SAMPLE
     thread = Thread.from_dict(json.loads(sample.read_text(encoding="utf-8")))
-    name = analysis.llm_model or analysis.analyser.name_for(thread)
+    name = analysis.llm_model or analysis.analyzer.name_for(thread)
     threads = list(analysis.analyse([thread]))
     if outputs.output is None and outputs.to is None:
         tree.show(threads)

@@ -9,8 +9,9 @@ from typing import Annotated
 
 import typer
 
-from ...corrections.sparing import spare_corrections
 from ...errors import ArgthreadError
+from ...io.seals import sealed_archive
+from ...overwriting import check_replaceable
 from ...report.destination import check_destination, is_stdout, write_bytes, write_text
 from ...report.words import PageLanguage
 from ..analysis import Analysis
@@ -99,8 +100,8 @@ def digest(
 
     check_destination(output)
     format = to or _format_of(output)
-    if output is not None:
-        spare_corrections(output, as_sheet=format in (Format.XLSX, Format.THEMES))
+    if output is not None and not is_stdout(output):
+        check_replaceable(output)
     if format in (Format.DOCX, Format.XLSX) and is_stdout(output) and sys.stdout.isatty():
         raise ArgthreadError(f"{format} cannot be shown in a terminal: add --output FILE.{format}")
     findings = questions.answer(inputs, analysis, edits)
@@ -114,7 +115,8 @@ def digest(
     elif format is Format.DOCX:
         from ...report.word_document import to_docx
 
-        write_bytes(to_docx(outline(findings, digest, choose_language(corpus, lang), top)), output)
+        blocks = outline(findings, digest, choose_language(corpus, lang), top)
+        write_bytes(sealed_archive(to_docx(blocks)), output)
     else:
         from ...report.sheets import themes_to_csv, to_xlsx
 

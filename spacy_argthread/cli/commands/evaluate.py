@@ -76,7 +76,7 @@ def evaluate(
         )
     scores = score_threads(zip(gold, predicted, strict=True))
     seen = [
-        analysis.analyser.name_for(thread)
+        analysis.analyzer.name_for(thread)
         for thread in gold
         if not analysis.llm
         and group_of(thread) in analysis.pipeline_for(thread).meta.get("trained_on_groups", ())

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 
 from ...errors import ArgthreadError
-from ...running.analyser import Analyser
+from ...running.analyzer import Analyzer
 from .. import messages
 from ..inputs import Inputs
 
@@ -59,9 +59,9 @@ def finetune(
     _check_output(output, model)
     gold = list(inputs.threads())
     require_labels(gold, ", ".join(inputs.paths or ["stdin"]))
-    analyser = Analyser(model)
-    ((name, _),) = Counter(map(analyser.name_for, gold)).most_common(1)
-    nlp = analyser.pipeline(name)
+    analyzer = Analyzer(model)
+    ((name, _),) = Counter(map(analyzer.name_for, gold)).most_common(1)
+    nlp = analyzer.pipeline(name)
     outcome = adapt(nlp, gold, epochs=epochs, learn_rate=learn_rate, report=messages.say)
     named = (str(thread.meta["group"]) for thread in gold if "group" in thread.meta)
     groups = sorted({*nlp.meta.get("trained_on_groups", ()), *named})

@@ -49,7 +49,7 @@ def pretrain(
     """
     from ...ml.checkpoint import FILE_NAME, Checkpoint
     from ...ml.word_vectors import read_glove
-    from ...running.analyser import use_gpu
+    from ...running.analyzer import use_gpu
     from ...training.discourse.coherence import Pretraining, Settings
     from ...training.discourse.raw_corpus import RawCorpus
     from ...training.discourse.raw_text import read_passages

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...corrections.rows import unguarded
 from ...errors import ArgthreadError, brief
+from ...export.tables import unguarded
 from ...io.column_names import fold
 from ...io.sheets import sheets
 from ...io.sources import Source

@@ -10,9 +10,9 @@ from ..errors import brief
 from ..export.added import Cells, with_cells
 from ..export.stances import link_to
 from ..export.view import Place
+from ..gold.edits import as_gold, warn
 from ..thread import Sentence, Thread
 from ..thread.codec import encode_sentence
-from .edits import as_gold, warn
 from .rows import Row, load_sheet
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -26,22 +26,16 @@ _KERNEL_CACHES = ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY")
 
 
 @dataclass
-class Analyser:
-    """`model` is one of SIZES, for that pipeline of each thread's language, or a pipeline.
-
-    With `on_fallback`, a `trf` pipeline that cannot be loaded gives way to `sm`, and that function
-    hears why. Only the main process decides so: workers are handed its `unavailable`.
-    """
+class Analyzer:
+    """`model` is one of SIZES, for that pipeline of each thread's language, or a pipeline."""
 
     model: str = "sm"
     gpu_id: int = -1
     min_score: float = 0.0
-    unavailable: frozenset[str] = frozenset()
-    on_fallback: Callable[[str], None] | None = None
     _loaded: dict[str, Language] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return Analyser, (self.model, self.gpu_id, self.min_score, self.unavailable)
+        return Analyzer, (self.model, self.gpu_id, self.min_score)
 
     def name_for(self, thread: Thread) -> str:
         return self._name_in(language_of(thread)) if self.model in SIZES else self.model
@@ -49,15 +43,7 @@ class Analyser:
     def _name_in(self, language: str | None) -> str:
         if self.model not in SIZES:
             return self.model
-        name, smaller = (choose_pipeline(language, s, self._bundled) for s in (self.model, "sm"))
-        if self.on_fallback and name not in self._loaded and name not in self.unavailable:
-            try:
-                self.pipeline(name)
-            except ArgthreadError as error:
-                self.pipeline(smaller)  # if this fails too, the encoder was not the cause
-                self.unavailable |= {name}
-                self.on_fallback(f"using {smaller}, which is less accurate than {name}: {error}")
-        return smaller if name in self.unavailable else name
+        return choose_pipeline(language, self.model, self._bundled)
 
     @cached_property
     def _bundled(self) -> set[str]:

@@ -13,9 +13,9 @@ from ..export.added import Cells, with_cells
 from ..export.record import Record, thread_digest
 from ..export.sheet import row_places
 from ..export.view import Place, segmented, units_of
-from ..privacy.ids import veiled
+from ..gold.edits import Edit, apply_edits
+from ..privacy.ids import hashed_id
 from ..thread import Post, Thread
-from .edits import Edit, apply_edits
 from .matching import find_sentence
 from .rows import Row, load_sheet
 
@@ -36,7 +36,7 @@ class Corrections:
         for rows in self._sheet.threads:
             self._by_id[_head(rows).thread].append(rows)
             self._by_digest[_head(rows).digest].append(rows)
-        self._by_veiled_id = {veiled(id): rows for id, rows in self._by_id.items() if id}
+        self._by_hashed_id = {hashed_id(id): rows for id, rows in self._by_id.items() if id}
         self._applied: set[Row] = set()
         self._failed: dict[Row, str] = {}
         self._carried: set[Row] = set()
@@ -76,8 +76,8 @@ class Corrections:
         """By id. The content tells apart threads with one id, and finds a renamed thread."""
         named = (
             self._by_id.get(thread.id)
-            or self._by_id.get(veiled(thread.id or ""))
-            or self._by_veiled_id.get(thread.id or "", [])
+            or self._by_id.get(hashed_id(thread.id or ""))
+            or self._by_hashed_id.get(thread.id or "", [])
         )
         if len(named) == 1:
             return named
@@ -140,15 +140,15 @@ class _Finder:
 
     def __init__(self, thread: Thread, rows: Rows) -> None:
         self.rows = rows
-        self.posts = {id: post for post in thread.posts for id in (veiled(post.id), post.id)}
+        self.posts = {id: post for post in thread.posts for id in (hashed_id(post.id), post.id)}
         self.units = units_of(thread)
         self.layout: dict[int, tuple[Post, int | None]] = {}
         if thread_digest(thread) == _head(rows).digest:  # so even deleted rows are known
             self.layout = dict(enumerate(row_places(thread), _head(rows).first))
 
     def post_of(self, record: Record) -> Post:
-        """Pseudonymizing may have veiled the id, in the sheet or in the input."""
-        post = self.posts.get(record.post) or self.posts.get(veiled(record.post))
+        """Pseudonymizing may have hashed the id, in the sheet or in the input."""
+        post = self.posts.get(record.post) or self.posts.get(hashed_id(record.post))
         if post is None:
             raise ArgthreadError(f"its post {brief(record.post)} is no longer in the thread")
         return post

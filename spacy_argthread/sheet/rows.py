@@ -12,10 +12,11 @@ from ..errors import ArgthreadError, brief
 from ..export import record as records
 from ..export.added import Cells, checksum
 from ..export.record import Record
-from ..export.sheet import column_key, folded, is_own_column, looks_like_formula
+from ..export.sheet import column_key, folded, is_own_column
 from ..export.stances import ATTACK, NEITHER, SUPPORT
+from ..export.tables import unguarded
 from ..export.view import Place
-from .edits import Edit
+from ..gold.edits import Edit
 
 _NEEDED = ("row", "role", "links_to", "stance")
 _ROLES = {
@@ -222,11 +223,6 @@ def _added_headings(header: list[str], ours: set[int]) -> dict[int, str]:
             is_taken = is_own_column(name) or name in headings.values()
             headings[i] = f"{name} ({i + 1})" if is_taken else name
     return headings
-
-
-def unguarded(cell: str) -> str:
-    """Without the apostrophe that keeps a CSV cell from being a formula."""
-    return (cell[1:] if cell.startswith("'") and looks_like_formula(cell[1:]) else cell).strip()
 
 
 def _read_row(record: Record, cells: Mapping[str, str], where: str) -> Row:
