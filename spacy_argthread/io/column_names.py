@@ -76,3 +76,10 @@ KNOWN = frozenset(name for names in NAMES.values() for name in names)
 
 def hints_at_text(name: str) -> bool:
     return bool(_TEXT_HINT.search(fold(name)))
+
+
+@lru_cache(maxsize=4096)
+def plain(text: str) -> str:
+    """Words in small letters without accents, and a space for all that is between them."""
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text[:500].casefold()))
+    return re.sub(r"[\W_]+", " ", unicodedata.normalize("NFC", bare)).strip()

@@ -12,12 +12,12 @@ from ..thread import Thread
 
 RECEIPT_VERSION = 1
 
-_TAKEN_OUT = {"excluded", "refused"}
+_TAKEN_OUT = {"excluded", "private", "refused"}
 
 
 @dataclass
 class Receipt:
-    """`posts` counts the real posts of the threads handed on; docs/formats.md has the rest."""
+    """`posts` counts the real posts of the threads handed on; docs/surveys.md has the rest."""
 
     threads: int = 0
     posts: int = 0
@@ -29,6 +29,13 @@ class Receipt:
     declared_missing: int = 0
     duplicates: int = 0
     excluded: int = 0
+    private: int = 0
+    attachments_read: int = 0
+    blank_rows: int = 0
+    repeats: int = 0
+    namesakes: int = 0
+    incomplete: list[str] = field(default_factory=list)
+    columns: list[dict[str, Any]] = field(default_factory=list)
     files: list[dict[str, Any]] = field(default_factory=list)
     skipped: list[dict[str, Any]] = field(default_factory=list)
     refused: list[dict[str, Any]] = field(default_factory=list)
@@ -92,6 +99,12 @@ class Receipt:
             (self.deleted, f"{self.deleted:,} deleted"),
             (self.notices, _many(self.notices, "notice")),
             (self.with_attachments, f"{self.with_attachments:,} with attachments (not read)"),
+            (self.attachments_read, f"{_many(self.attachments_read, 'attachment')} read"),
+            (self.private, f"{self.private:,} private (left out)"),
+            (self.blank_rows, f"{_many(self.blank_rows, 'row')} with no text"),
+            (self.repeats, f"{_many(self.repeats, 'repeat submission')} (a person counts once)"),
+            (self.namesakes, f"{_many(self.namesakes, 'namesake')} kept apart"),
+            (self.incomplete, f"incomplete: more pages follow {_some(self.incomplete)}"),
             (self.orphaned, f"{self.orphaned:,} orphaned (parent not in the file)"),
             (self.declared_missing, f"{self.declared_missing:,} declared but not in the file"),
             (self.duplicates, f"{_many(self.duplicates, 'duplicate')} merged"),

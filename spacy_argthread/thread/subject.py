@@ -7,7 +7,12 @@ from .schema import Thread
 
 
 def opening_post(thread: Thread) -> Post | None:
-    """The post that sets the subject, if the thread has one."""
+    """The post that sets the subject, if the thread has one.
+
+    A reader that knows its posts to be all comments says so in `meta["has_opening_post"]`.
+    """
+    if thread.meta.get("has_opening_post") is False:
+        return None
     tops = [p for p in thread.posts if p.parent is None and "missing_parent" not in p.extra]
     has_replies = len(tops) == 1 and any(post.parent == tops[0].id for post in thread.posts)
     return tops[0] if has_replies else None
