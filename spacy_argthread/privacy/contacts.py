@@ -1,89 +1,120 @@
-"""E-mail addresses, phone numbers and home addresses, in text that `plain` has been through."""
+"""Where a text says how to reach someone."""
 
 from __future__ import annotations
 
+import ipaddress
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from phonenumbers import Leniency, PhoneNumberMatch, PhoneNumberMatcher, is_valid_number
+from .addresses import addresses
+from .phones import UNIT, phones
+from .postcodes import postcodes
+from .spelling import CJK, LETTER, plain
 
-from .spelling import CJK, LETTER
+EMAIL, PHONE, ADDRESS, POSTCODE, IP, NUMBER = KINDS = (
+    "[email]",
+    "[phone]",
+    "[address]",
+    "[postcode]",
+    "[ip]",
+    "[number]",
+)
 
 _PART = rf"(?:{LETTER}|[\u0300-\u036f_-])"
 _LOCAL = rf"(?:{_PART}|[.+%])"
-_DOMAIN = rf"(?:{_PART}++(?:\.{_PART}++)+|[{CJK}]{{1,20}}+(?:(?:\.{_PART}++)+|\.[{CJK}]{{2,3}}))"
-EMAIL = re.compile(
+_DOT = r"(?i: ?[\[(](?:dot|punkt|punto|punt|point)[\])] ?| (?:dot|punkt|punto|punt|point) )"
+_TOP = r"(?:com|org|net|edu|gov|info|eu|uk|de|fr|es|cat|jp|ca|au|ie|ch|example)\b"
+_DOMAIN = (
+    rf"(?:{_PART}++(?:(?:\.|{_DOT}){_PART}++){{1,6}}(?<!\d)"
+    rf"|[{CJK}]{{1,20}}+(?:(?:\.{_PART}++)+|\.[{CJK}]{{2,3}}))"
+)
+_WEB_DOMAIN = rf"(?:{_PART}++\.){{1,4}}{_TOP}(?:\.[a-z]{{2}}\b)?"
+_NAME = rf"(?<!{_LOCAL}){_LOCAL}++"
+EMAIL_PATTERN = re.compile(
     rf"(?:(?<!{_LOCAL})(?:{_LOCAL}{{1,20}}')?{_LOCAL}++|[{CJK}]{{1,8}})"
-    rf"(?:@| ?[\[(]at[\])] ?){_DOMAIN}"
+    rf"(?:@|%40| ?(?i:[\[({{](?:at|@|arroba|arobase)[\])}}]) ?){_DOMAIN}"
+    rf"|{_NAME}(?: @ |@ |[★☆]){_WEB_DOMAIN}"
     rf"|(?<=<){_LOCAL}++ at {_DOMAIN}(?=>)"  # as list archives write them
-    rf"|(?<!{_LOCAL})\w++(?:[.+]\w++)+ at {_DOMAIN}"
+    rf"|(?<!{_LOCAL})[^\W\d]\w++(?:[.+]\w++)+ at {_WEB_DOMAIN}"
+    rf"|(?:{_NAME}{_DOT})?{_NAME} (?i:at|arroba|arobase) (?:{_PART}++{_DOT}){{1,3}}(?i:{_TOP})"
 )
+_MAY_HAVE_EMAIL = re.compile(
+    r"(?i)[@★☆]|%40|[\[({]at|arroba|arobase| at [\w-]+(?:\.\w|" + _DOT + ")"
+)
+_SPELLED_EMAIL = re.compile(rf"{_LOCAL}++ at {_WEB_DOMAIN}")
 URL = re.compile(r"(?:https?://|www\.)\S+")
-
-_KINDS = (
-    "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Dr|Close|Way|Court|Ct|Place|Pl|Terrace|Crescent|"
-    "Gardens|Grove|Row|Square|Hill|Boulevard|Blvd|Highway|Hwy|Walk|Mews"
+_CHAT_LINK = re.compile(r"(?:wa\.me/|[?&]phone=)(\+?\d{7,15})")
+_IP = re.compile(
+    r"(?<![A-Za-z\d.$£€])(?:\d{1,3}\.){3}\d{1,3}(?![A-Za-z\d]|\.\d)"
+    r"|(?<![A-Za-z\d:])[\dA-Fa-f]{1,4}(?::[\dA-Fa-f]{0,4}){2,7}(?![A-Za-z\d])"
 )
-_STREET = (
-    rf"\b\d{{1,5}}[A-Za-z]?,? (?:[A-Z0-9][\w'.-]* ){{1,3}}(?i:{_KINDS})\b"
-    r"|\b\d{1,4},? (?i:rue|avenue|boulevard|chemin|impasse) [^\n,.]{3,40}"
-    r"|\b(?i:calle|carrer|avenida|avinguda|plaza|placa|via) [^\n\d.]{3,40}\d{1,4}"
-    r"|\b[A-Z]\w{1,30}(?:stra(?:ss|ß)e|str\.|weg|platz) \d{1,4}"
-    r"|\d丁目|\d番地|[市区町村][^\s\d]{0,8}\d{1,3}-\d"
+_IP_CUE = re.compile(r"(?i)(?<![a-z])ip(?:v[46])?(?![a-z])[^\d\n]{0,20}$")
+_NUMBERING = re.compile(
+    r"(?i)(?:§|\b(?:v|version|section|para\w*|clause|policy|table|item|art\w*|apartado?|punto?"
+    r"|abschnitt|kapitel|chapitre)\b)\W*$"
 )
-STREET = re.compile(_STREET)
-# Elsewhere in a text, an address is more likely to be the subject, as of a planning application.
-_HOME = re.compile(
-    rf"(?i:\b(?:lives?|lived|living|reside|residing) (?:at|in)|\bmy address(?: is|:)) ({_STREET})"
+# Bank accounts, and the personal numbers of the US, the UK and Spain
+_PERSONAL_NUMBER = re.compile(
+    r"(?<![\w/-])(?:(?:GB|IE|DE|AT|CH|FR|BE|ES|AD)\d\d(?: ?[A-Z]{4})?(?: ?\d){12,23}"
+    r"|\d{3}-\d\d-\d{4}|[A-Z]{2}(?: ?\d\d){3} ?[A-D]|(?:\d{8}|[XYZ]\d{7})-?[A-Z])(?![\w/-])"
 )
-_UNDER_A_NAME = re.compile(rf"\n *((?:{_STREET})(?:[ ,.]+[A-Z\d#][\w-]*){{0,8}})\.? *\r?$", re.M)
-
-# A number with no country code is tried as one of each of these.
-_REGIONS = ("GB", "US", "JP", "ES", "FR", "DE", "AU", "IN", "BR", "MX")
-_DIGITS = re.compile(r"(?:\+ ?)?\(?\d(?:[ ()./ー-]{0,3}\d){6,}")
-_CUE = re.compile(
-    r"(?i:\b(?:call|ring|text|reach|tel\w*|phone\w*|mobile?|cell|fax|whatsapp|movil|llam\w+)\b"
-    r"|電話|携帯)[^\d\n]{0,16}$"
-)
-_DIALLED = re.compile(r"\+|\(?0(?:\D*\d){8}|(?:1[ .-])?\(?\d{3}(?:\) ?|[ .-])\d{3}[ .-]\d{4}\b")
-_NO_PREFIX = re.compile(r"\d{9,11}|\d{2,3}(?: \d{2,3}){2,3}")  # as in the US and Spain
-_OTHER_NUMBER = re.compile(
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?(?: |$)|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d\b|\d\d[-/.]\d\d[-/.]\d\d "
-    r"|(?:19|20)\d\d ?[-/ ] ?(?:19|20)\d\d$|[1-9][\d .]*000$|\d\.\d+$|\d\d?\.\d\d ?- ?\d\d?\.\d\d$"
-    r"|\d{1,3}(?:\.\d{3})+$"
-)
-_ATTACHED = re.compile(rf"(?:{LETTER}[-_/]?|[$€£¥#=])\Z")
 
 
-def homes(text: str) -> Iterator[tuple[int, int]]:
-    """Addresses that are said to be the writer's, or fill a line as in a letter's ending."""
-    return (m.span(1) for pattern in (_HOME, _UNDER_A_NAME) for m in pattern.finditer(text))
+class Mention(NamedTuple):
+    """`label` is one of KINDS, or else the person who is meant."""
+
+    start: int
+    end: int
+    label: str
 
 
-def phones(text: str) -> Iterator[tuple[int, int]]:
-    """Any run of digits is possible somewhere, so it must also be written as people dial."""
-    for run in _DIGITS.finditer(text):
-        before = text[max(0, run.start() - 30) : run.start()]
-        is_announced = bool(_CUE.search(before))
-        if _ATTACHED.search(before) and not is_announced:
-            continue
-        found = {
-            (run.start() + match.start, run.start() + match.end)
-            for region in _REGIONS
-            for match in PhoneNumberMatcher(run[0], region, Leniency.POSSIBLE, max_tries=20)
-            if _is_dialled(match, is_announced)
-        }
-        done = 0
-        for start, end in sorted(found, key=lambda span: (span[0], -span[1])):
-            if start >= done:
-                yield start, (done := end)
+def find_contacts(text: str, subject: str = "", *, is_field: bool = False) -> list[Mention]:
+    """From left to right. `subject` and `is_field` are as for `addresses`."""
+    text, found = plain(text), []
+    if _MAY_HAVE_EMAIL.search(text):
+        found += [Mention(*match.span(), EMAIL) for match in EMAIL_PATTERN.finditer(text)]
+        if is_field and _SPELLED_EMAIL.fullmatch(text):
+            found.append(Mention(0, len(text), EMAIL))
+    if re.search(r"\d|丁目|番地", text):
+        found += _in_figures(text, plain(subject), is_field)
+    return without_overlaps(found)
 
 
-def _is_dialled(match: PhoneNumberMatch, is_announced: bool) -> bool:
-    written = match.raw_string
-    if _OTHER_NUMBER.match(written) or sum(map(str.isdigit, written)) < 7:
+def without_overlaps(mentions: Iterable[Mention]) -> list[Mention]:
+    """Of those that start together the longest stays, and of equal ones the first."""
+    kept: list[Mention] = []
+    for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
+        if not kept or mention.start >= kept[-1].end:
+            kept.append(mention)
+        elif mention.end > kept[-1].end:
+            kept[-1] = kept[-1]._replace(end=mention.end)
+    return kept
+
+
+def _in_figures(text: str, subject: str, is_field: bool) -> Iterator[Mention]:
+    yield from (Mention(*match.span(), IP) for match in _IP.finditer(text) if _is_ip(match))
+    yield from (Mention(*match.span(1), PHONE) for match in _CHAT_LINK.finditer(text))
+    text = URL.sub(lambda link: "_" * len(link[0]), text)
+    yield from (Mention(*match.span(), NUMBER) for match in _PERSONAL_NUMBER.finditer(text))
+    streets = list(addresses(text, subject, is_field=is_field))
+    yield from (Mention(*span, ADDRESS) for span in streets)
+    for start, end in postcodes(text, [end for _, end in streets]):
+        yield Mention(start, end, POSTCODE)
+        text = text[:start] + " " * (end - start) + text[end:]  # or a phone after it joins it
+    yield from (Mention(*span, PHONE) for span in phones(text))
+
+
+def _is_ip(match: re.Match[str]) -> bool:
+    """As against paragraph 4.2.1.3, and the sum 1.200.150.100."""
+    try:
+        address = ipaddress.ip_address(match[0])
+    except ValueError:
         return False
-    if is_announced or _DIALLED.match(written):
+    before = match.string[max(0, match.start() - 30) : match.start()]
+    if _IP_CUE.search(before) or match[0] == match.string:
         return True
-    is_national = match.number.country_code in (1, 34) and bool(_NO_PREFIX.fullmatch(written))
-    return is_national and is_valid_number(match.number)
+    if address.version == 6:
+        return len(re.findall(r"\w+", match[0])) > 2
+    is_other = _NUMBERING.search(before) or UNIT.match(match.string, match.end())
+    return not is_other and address.packed[0] >= 10 and max(address.packed) > 30

@@ -1,24 +1,27 @@
-"""Which fields of `meta` are plainly categories, numbers or dates, judged over a whole run."""
+"""Which fields of `meta` hold contact details, and which plain categories, numbers or dates."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any
 
-from .contacts import EMAIL, STREET, URL
-from .personal_keys import is_contact_key, is_time_key
+from ..thread import Thread
+from .contacts import URL, find_contacts
+from .nesting import Path, leaves
+from .personal_keys import is_contact_key, is_reference_key, is_time_key
 from .spelling import plain
 
-Path = tuple[str, ...]
-"""What holds the field (`thread`, `post` or `sentence`), and then the keys that lead to it."""
+# What the survey reader notes in `extra`
+COLUMN_KINDS, TICKS, ROW = "columns", "ticks", "row"
 
 # The readers' and the training's own keys, whatever their values
 _OWN = {
     "thread": {"title", "group", "fold", "supervises", "subreddit", "docket", "type"},
-    "post": {"group", "fold", "supervises", "anchors"},
+    "post": {"group", "fold", "supervises", "anchors", ROW, "clock"},
 }
 _COUNTS = {"score", "votes", "likes", "agrees", "disagrees", "moderated", "post_number"}
 _MAX_VALUES = 1000
@@ -34,7 +37,11 @@ _DATE = re.compile(
         "MONTH", "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
     )
 )
-_CODE = re.compile(r"\d(?:[ ()./-]{0,2}\d){6}|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b")
+_CODE = re.compile(r"\d(?:[ ()./-]{0,2}\d){6}")
+# Under a heading such as "Postcode" or "May we phone you?"
+_HARMLESS = re.compile(r"(?i)[a-z]{1,2}\d[a-z\d]?|yes|no|true|false|oui|non|si|ja|nein|はい|いいえ")
+# A phone number that a spreadsheet took for a number, a postcode, or a place on the map
+_BARE_CONTACT = re.compile(r"\d{9,12}(?<!000)(?:\.0)?|\d{5}(?<!00)|\d{3}-\d{4}|-?\d{1,3}\.\d{5,}")
 
 
 @dataclass
@@ -43,11 +50,27 @@ class _Field:
 
     holders: dict[str, set[str]] = field(default_factory=dict)  # up to two of each value
     people: set[str] = field(default_factory=set)
+    n_values: int = 0
+    n_contacts: int = 0  # values that are mostly a contact detail
+    n_bare: int = 0  # and those that could be one
+    is_harmless: bool = True
     is_figures: bool = True  # numbers and dates only
     is_codes: bool = True  # all like postcodes or serial numbers
+    is_whole_numbers: bool = True  # of four digits or more
     has_contacts: bool = False
+    has_digits: bool = False
 
     @property
+    def is_choice(self) -> bool:
+        """As the answers to "How do you get your mail?" are, and house names are not."""
+        return not self.has_digits and 3 * len(self.holders) <= len(self.people)
+
+    @cached_property
+    def is_serial(self) -> bool:
+        is_unshared = all(len(people) == 1 for people in self.holders.values())
+        return self.is_whole_numbers and is_unshared and len(self.holders) > 2
+
+    @cached_property
     def is_category(self) -> bool:
         """Are most of its values shared, or do they come twice on average?"""
         n_values, n_shared = len(self.holders), sum(len(h) > 1 for h in self.holders.values())
@@ -64,19 +87,73 @@ class _Field:
 
 
 class Fields:
-    def __init__(self) -> None:
-        self._fields: dict[Path, _Field] = defaultdict(_Field)
-        self._categories: dict[Path, bool] = {}
+    """Judges each field by its values in a whole run, so meet them all before asking."""
 
-    def meet(self, path: Path, value: Any, person: str) -> None:
+    def __init__(self, contacts: Iterable[str] = ()) -> None:
+        self._fields: dict[Path, _Field] = defaultdict(_Field)
+        self._kinds = dict.fromkeys(contacts, "contact")
+        self.contacts_in = lru_cache(maxsize=100_000)(
+            lambda text: find_contacts(text, is_field=len(text) <= _MAX_CATEGORY_CHARS)
+        )
+
+    def meet_thread(self, thread: Thread) -> None:
+        self._kinds = column_kinds(thread) | self._kinds
+        self.meet([thread.meta, other_extra(thread)], "thread", thread.id or "")
+        for tick in ticks_of(thread):
+            self.meet([tick["meta"]], "post", str(tick.get(ROW)))
+
+    def meet(self, fields: list[dict[str, Any]], holder: str, person: str) -> None:
+        for own in filter(None, fields):
+            for path, value in leaves(own, (holder,)):
+                if not is_blank(value):
+                    self._meet(path, plain(str(value)).strip(), person)
+
+    def holds_contacts(self, path: Path) -> bool:
+        if _is_own(path) or path[-1] in _COUNTS or path not in self._fields:
+            return False
+        seen = self._fields[path]
+        if self._kinds.get(path[1]) == "contact" or 2 * seen.n_contacts >= seen.n_values > 0:
+            return True
+        if self._kinds.get(path[1]) == "side":
+            return False
+        if any(map(is_contact_key, path[1:])):
+            return not (seen.is_harmless or seen.is_choice)
+        is_other = is_time_key(path[-1]) or is_reference_key(path[-1])
+        return 5 * seen.n_bare > 4 * seen.n_values and not is_other
+
+    def is_plain(self, path: Path, value: Any) -> bool:
+        text = plain(str(value)).strip()
+        if _is_own(path) or (path[-1] in _COUNTS and _NUMBER.fullmatch(text)):
+            return True
+        if kind := self._kinds.get(path[1]):
+            return kind == "side"
+        seen = self._fields[path]
+        if any(map(is_contact_key, path[1:])) or seen.is_codes or self.holds_contacts(path):
+            return False
+        if is_reference_key(path[-1]) and not 3 * len(seen.holders) <= len(seen.people):
+            return False
+        if seen.is_figures:
+            return is_time_key(path[-1]) or not seen.is_serial
+        if not seen.is_category or len(text) > _MAX_CATEGORY_CHARS:
+            return False
+        # Among choices, what one person alone wrote may be an answer to "Other, please say".
+        return len(seen.holders[text]) > 1 or (len(text) <= 30 and len(text.split()) <= 3)
+
+    def _meet(self, path: Path, text: str, person: str) -> None:
         """Count people and not posts: one person's address, however often given, is no category."""
-        if is_blank(value):
-            return
-        seen, text = self._fields[path], plain(str(value)).strip()
-        is_figure = _is_figure(text, path[-1])
+        seen, is_figure = self._fields[path], _is_figure(text, path[-1])
+        contacts = [] if is_figure or text.isdigit() else self.contacts_in(text)
+        seen.n_values += 1
+        seen.n_contacts += 3 * sum(found.end - found.start for found in contacts) > len(text)
+        seen.n_bare += bool(_BARE_CONTACT.fullmatch(text)) and not text.startswith("0.")
+        seen.is_harmless &= bool(_HARMLESS.fullmatch(text))
         seen.is_figures &= is_figure
         seen.is_codes &= bool(re.fullmatch(r"\d{5,6}(?<!00)", text))
-        seen.has_contacts |= not is_figure and _is_contact(text[:1000])
+        seen.is_whole_numbers &= text.isdigit() and len(text) > 3
+        seen.has_digits |= bool(re.search(r"\d|@", text))
+        seen.has_contacts |= not is_figure and bool(
+            contacts or URL.search(text) or _CODE.search(text)
+        )
         if len(seen.people) < 2 * _MAX_VALUES:
             seen.people.add(person)
         if len(seen.holders) < _MAX_VALUES or text in seen.holders:
@@ -84,24 +161,27 @@ class Fields:
             if len(holders) < 2:
                 holders.add(person)
 
-    def is_plain(self, path: Path, value: Any) -> bool:
-        """Ask only after all values have been met."""
-        if len(path) == 2 and path[1] in _OWN.get(path[0], ()):
-            return True
-        text = plain(str(value)).strip()
-        if path[-1] in _COUNTS and _NUMBER.fullmatch(text):
-            return True
-        seen = self._fields[path]
-        if any(map(is_contact_key, path[1:])) or seen.is_codes:
-            return False
-        if seen.is_figures:
-            return True
-        if path not in self._categories:
-            self._categories[path] = seen.is_category
-        if not self._categories[path] or len(text) > _MAX_CATEGORY_CHARS:
-            return False
-        # Among choices, what one person alone wrote may be an answer to "Other, please say".
-        return len(seen.holders[text]) > 1 or (len(text) <= 30 and len(text.split()) <= 3)
+
+def column_kinds(thread: Thread) -> dict[str, str]:
+    kinds = thread.extra.get(COLUMN_KINDS)
+    is_ours = isinstance(kinds, dict) and all(
+        k in ("side", "contact", "id") for k in kinds.values()
+    )
+    return thread.extra[COLUMN_KINDS] if is_ours else {}
+
+
+def ticks_of(thread: Thread) -> list[dict[str, Any]]:
+    """The rows of people who wrote nothing."""
+    ticks = thread.extra.get(TICKS)
+    is_ours = isinstance(ticks, list) and all(
+        isinstance(tick, dict) and isinstance(tick.get("meta"), dict) for tick in ticks
+    )
+    return thread.extra[TICKS] if is_ours else []
+
+
+def other_extra(thread: Thread) -> dict[str, Any]:
+    noted = {COLUMN_KINDS: column_kinds(thread), TICKS: ticks_of(thread)}
+    return {key: value for key, value in thread.extra.items() if not noted.get(key)}
 
 
 def is_blank(value: Any) -> bool:
@@ -111,15 +191,8 @@ def is_blank(value: Any) -> bool:
     return value is None or isinstance(value, bool)
 
 
-def leaves(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from leaves(inner, (*path, str(key)))
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from leaves(item, path)
-    else:
-        yield path, value
+def _is_own(path: Path) -> bool:
+    return len(path) == 2 and path[1] in _OWN.get(path[0], ())
 
 
 def _is_figure(text: str, key: str) -> bool:
@@ -131,7 +204,3 @@ def _is_figure(text: str, key: str) -> bool:
     if len(number["rest"] or "") > 4 and whole != "0":
         return is_time_key(key)
     return len(whole) <= 6 or "," in whole or whole.endswith("0000") or is_time_key(key)
-
-
-def _is_contact(text: str) -> bool:
-    return any(pattern.search(text) for pattern in (EMAIL, URL, STREET, _CODE))

@@ -7,9 +7,14 @@ import re
 
 from ..thread import Post
 
-WRITER_KEY = "writer_key"
 PSEUDONYM = re.compile(r"person_\d+")
 _HASHED = re.compile("id_[0-9a-f]{12}")
+
+
+class Pseudonym(str):
+    """An author's stand-in that remembers the post's `writer_key`. No thread file stores that."""
+
+    key: str | None = None
 
 
 def hashed_id(id: str) -> str:
@@ -24,8 +29,8 @@ def lasting_id(id: str | None) -> str:
 
 def writer_key(post: Post) -> str | None:
     """Tells apart posts that have one text, whatever their rows and pseudonyms. None if unknown."""
-    if isinstance(stored := post.extra.get(WRITER_KEY), str):
-        return stored
+    if isinstance(post.author, Pseudonym):
+        return post.author.key
     if PSEUDONYM.fullmatch(post.author or "") or not (post.author or post.time):
         return None
     return _hash(f"{post.author or ''}\n{post.time or ''}")[:5]

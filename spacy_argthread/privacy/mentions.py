@@ -1,16 +1,13 @@
-"""Finding where a text names a person, or says how to reach one."""
+"""Finding where a text names a person."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
-from .contacts import EMAIL, URL, homes, phones
+from .contacts import EMAIL_PATTERN, Mention
 from .spelling import CJK, LETTER, plain, spellings
-
-PHONE, ADDRESS = "[phone]", "[address]"
 
 _IS_CJK = re.compile(f"[{CJK}]")
 _IN_WORD = re.compile(rf"(?<={LETTER}){LETTER}")
@@ -35,14 +32,6 @@ _WITH_PARTICLES = re.compile(r"(?<!\S)(?:(?:v[ao]n|de[lnr]?|d[aiu]|dos|l[ae]|te[
 _IN_SENTENCE = re.compile(r"(?:\w[,;]? |[\w(]-|\()$")
 _AS_SUBJECT = re.compile(r"[,:]|'s\b| (?:is|was|has|said|says|wrote|writes|makes|thinks)\b")
 _MAX_NAME_CHARS = 100
-
-
-class Mention(NamedTuple):
-    """`person` is PHONE or ADDRESS for those."""
-
-    start: int
-    end: int
-    person: str
 
 
 class Names:
@@ -78,7 +67,7 @@ class Names:
     def whole(self, text: str) -> str | None:
         """The person whose name is all of the text."""
         mention = self.at(plain(text), 0)
-        return mention.person if mention and mention.end == len(text) else None
+        return mention.label if mention and mention.end == len(text) else None
 
 
 class Directory:
@@ -97,9 +86,6 @@ class Directory:
         for part in _parts(name):
             self.parts.add(part, person)
 
-    def add_address(self, address: str) -> None:
-        self.distinctive.add(address, ADDRESS)
-
 
 class Finder:
     """Finds mentions in one thread. `people` pairs each name in the thread with its person."""
@@ -109,7 +95,7 @@ class Finder:
     ) -> None:
         self._directory = directory
         self._local, self._surnames, self._doubtful = Names(), Names(), Names()
-        prose = (_NOT_PROSE.sub(" ", EMAIL.sub(" ", plain(text))) for text in texts)
+        prose = (_NOT_PROSE.sub(" ", EMAIL_PATTERN.sub(" ", plain(text))) for text in texts)
         ordinary = {word for text in prose for word in _WORD.findall(text) if word.islower()}
         parts: dict[str, set[str]] = defaultdict(set)
         for name, person in people:
@@ -132,14 +118,17 @@ class Finder:
             if is_sure and f"{plain(part).lower()}s" not in ordinary:  # the Voles, Müllers Idee
                 names.add(f"{part}s", person)
 
-    def find(self, text: str, code: Sequence[range] = ()) -> Iterator[Mention]:
-        """Mentions from left to right. In `code`, `@word` counts only if it is someone's name."""
+    def find(self, text: str, known: Iterable[Mention], code: Sequence[range]) -> Iterator[Mention]:
+        """These and the `known` ones, in order. In `code`, `@word` counts only if it is a name."""
         text = plain(text)
-        contacts = {mention.start: mention for mention in self._contacts(text, code)}
+        contacts = {mention.start: mention for mention in known}
         marked = {match.end() for match in _MARK.finditer(text)}
         done = 0
         for start in sorted({*contacts, *(match.start() for match in _START.finditer(text))}):
             if start < done:
+                if start in contacts and contacts[start].end > done:  # "Dr Vole" in an address
+                    yield contacts[start]._replace(start=done)
+                    done = contacts[start].end
                 continue
             if start in marked:
                 mention = self._marked(text, start, any(start in span for span in code))
@@ -148,14 +137,6 @@ class Finder:
             if mention := _longest([mention, contacts.get(start)]):
                 done = mention.end
                 yield mention
-
-    def _contacts(self, text: str, code: Sequence[range]) -> Iterator[Mention]:
-        technical = [*code, *(range(*match.span()) for match in URL.finditer(text))]
-        for start, end in phones(text):
-            if text[start] == "+" or not any(start in span for span in technical):
-                yield Mention(start, end, PHONE)
-        yield from (Mention(start, end, ADDRESS) for start, end in homes(text))
-        yield from (Mention(*match.span(), match[0].casefold()) for match in EMAIL.finditer(text))
 
     def _marked(self, text: str, start: int, in_code: bool) -> Mention | None:
         found = [self._directory.everyone.at(text, start, any_case=True), self._bare(text, start)]

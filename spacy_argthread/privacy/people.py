@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..thread import Post, Thread
+from .fields import other_extra
 from .personal_keys import is_contact_key, is_name_key, is_own_name_key
 
 # These stand for many people, whom one pseudonym would pass off as one.
@@ -32,7 +33,7 @@ def names_in(thread: Thread) -> list[tuple[str, str]]:
     for post in thread.posts:
         found += [(name, writer_of(post)) for name in (*_own(post), *_signers(post))]
     known = {name for name, _ in found}
-    fields = [thread.meta, thread.extra, *([post.meta, post.extra] for post in thread.posts)]
+    fields = [thread.meta, other_extra(thread), *([post.meta, post.extra] for post in thread.posts)]
     others = [*_other_names(fields), *filter(None, [_signer(thread.meta.get("title"))])]
     found += [(name, name) for name in others if name not in known]
     return [(name.strip(), person) for name, person in dict.fromkeys(found) if is_somebody(name)]

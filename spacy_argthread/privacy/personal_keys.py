@@ -33,9 +33,15 @@ _CONTACT = re.compile(
     r".*\b(?:e ?mail|mail|(?:tele|cell ?)?phone|tel|mobile|fax|ip|address\d?|avatar|gravatar"
     r"|trip ?code|post(?:al)? ?code|zip(?: ?code)?|plz|lat|latitude|lon|lng|longitude|dob"
     r"|birth ?(?:date|day)|date of birth|telefono?|direccion|adresse|adreca|code postal"
-    r"|codigo postal|house (?:number|no))\b.*|trip|(?:your |home )?street(?: name)?"
+    r"|codigo postal|codi postal|house (?:number|no)|correo|correu|courriel|movil|mobil|portable"
+    r"|handy\w*|telefon\w*|anschrift|postleitzahl|hausnummer|domicili?[oe]?|whatsapp|eircode)\b.*"
+    r"|trip|(?:your |home )?street(?: name)?"
     rf"|(?:.* )?(?:{_WRITER}|{_OTHER}|account|profile)(?: \w+)? ?(?:id|uid|url|fullname)"
     r"|.*(?:メール|電話|携帯|住所|郵便番号|生年月日|連絡先|ユーザー ?id|投稿者 ?id).*"
+)
+_REFERENCE = re.compile(
+    r"(?:.* )?(?:id|uid|uuid|ref|references?|referencia|identifi\w+|token|number|no|nr|num|numero"
+    r"|\w*nummer|kennung)|(?:id|ref|reference|referencia|identifi\w+) .*|.*(?:番号|id)(?<![a-z]id)"
 )
 _CHOICE = re.compile(r"\b(?:type|kind|category|role|you)\b")  # as in "Type of respondent"
 _TIME = re.compile(r"\b(?:time|timestamp|date|created|edited|updated|retrieved|utc)\b| at$")
@@ -61,6 +67,12 @@ def is_contact_key(key: str) -> bool:
     """Addresses, phone numbers, account ids and pictures"""
     words = _asked(key)
     return len(words.split()) <= _MAX_HEADING_WORDS and bool(_CONTACT.fullmatch(words))
+
+
+@lru_cache(maxsize=4096)
+def is_reference_key(key: str) -> bool:
+    """Response ids, and the numbers by which another system knows a person"""
+    return bool(_REFERENCE.fullmatch(_asked(key)))
 
 
 @lru_cache(maxsize=4096)

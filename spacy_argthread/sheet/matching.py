@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..errors import ArgthreadError, brief
-from ..privacy.pseudonyms import could_stand_for
+from ..privacy.rewriting import could_stand_for
 from ..thread import Post
 
 

@@ -112,7 +112,7 @@ def test_before_an_analysis_is_as_after_and_twice_is_as_once():
 
 
 @pytest.mark.parametrize("in_sheet", [False, True])
-def test_ids_that_are_addresses_are_veiled_and_corrections_still_find_them(tmp_path, in_sheet):
+def test_ids_that_are_addresses_are_hashed_and_corrections_still_find_them(tmp_path, in_sheet):
     first = post("1.ida@example.org", None, "Ida", ("Call 07700 900123.", "claim"))
     reply = post("Bo Tarn", first["id"], "Bo Tarn", ("No.", "claim", first["id"], 0, "attack"))
     given = analysed(first, reply, id=first["id"])
@@ -124,7 +124,7 @@ def test_ids_that_are_addresses_are_veiled_and_corrections_still_find_them(tmp_p
     assert [found[:2] for found in labels(thread).values()] == [("none",), ("claim", "support")]
 
 
-def test_an_id_that_links_to_an_account_is_veiled():
+def test_an_id_that_links_to_an_account_is_hashed():
     [thread] = pseudonymize([Thread([Post("No.", id="at://did:plc:u3/app.bsky.feed.post/p3")])])
     assert "did:" not in thread.posts[0].id
 
@@ -139,7 +139,7 @@ def test_the_command_says_what_it_dropped_and_keeps_by_name(tmp_path):
     table = "id,author,text,Mobile,Job\n1,Olga Newt,Close it.,07700 900123,Newt's vicar\n"
     result = convert(tmp_path / "a.csv", table, "--keep-meta", "job", "--keep-meta", "Wrad")
     assert json.loads(result.stdout)["posts"][0]["meta"] == {"Job": "person_1's vicar"}
-    for words in ("in part: 'Mobile' (", "not authors remain", "no field is named 'Wrad'"):
+    for words in ("left out: 'Mobile' (", "not authors remain", "no field is named 'Wrad'"):
         assert words in result.stderr
 
 

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_argthread import Post, Sentence, Thread
-from spacy_argthread.privacy.pseudonyms import could_stand_for, pseudonymize
+from spacy_argthread.privacy.pseudonyms import pseudonymize
+from spacy_argthread.privacy.rewriting import could_stand_for
 
 from .samples import analysed, labels, post, road
 
@@ -74,7 +75,7 @@ def rewritten(text, *authors):
         ("x", "From 2019-2024 it cost 600 000 000, or £1,234,567.89; 0.123456789", None),
         ("x", "See ABC-2025-0001-0002, 42 U.S.C. 7411, a.example/0770090012", None),
         ("x", "On 01.02.2024 10:30, 2024-05-01 09:00 and 09.00-17.00; 10 20 30 40", None),
-        ("x", "From 72.210.75.53, batting .236(415-96)29", None),
+        ("x", "From 72.210.75.53, batting .236(415-96)29", "From [ip], batting .236(415-96)29"),
         ("x", "I live at 1 Invented St, by 3 Mill Lane", "I live at [address], by 3 Mill Lane"),
     ],
 )
