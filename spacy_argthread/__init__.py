@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from wrapt import register_post_import_hook
 
+from . import telemetry  # noqa: F401
 from .about import __version__
 from .errors import ArgthreadError, ThreadError, ThreadWarning
 from .thread import Link, Post, Relation, Sentence, Thread

@@ -12,7 +12,7 @@ from spacy.language import Language
 
 from ..doc import make_labelled_doc
 from ..lang import blank
-from ..ml.hub import BaseEncoder
+from ..ml.base import Base
 from ..ml.layout import Layout
 from ..pipeline.base import ThreadPipe
 from ..running.analyzer import Analyzer, batches
@@ -63,11 +63,11 @@ def one_core() -> Iterator[None]:
         torch.set_num_threads(n_threads)
 
 
-def _encoder_of(nlp: Language) -> BaseEncoder | None:
+def _encoder_of(nlp: Language) -> Base | None:
     nodes = (
         n for _, part in nlp.pipeline if isinstance(part, ThreadPipe) for n in part.model.walk()
     )
-    return next((node.attrs["encoder"] for node in nodes if "encoder" in node.attrs), None)
+    return next((node.attrs["base"] for node in nodes if "base" in node.attrs), None)
 
 
 def _spacy(lang: str) -> dict[str, _Contender]:
@@ -86,9 +86,15 @@ def _spacy(lang: str) -> dict[str, _Contender]:
     return {"stock tok2vec": on_posts(tok2vec), "bare tokenizer": on_posts(tokenizer)}
 
 
-def _transformer(encoder: BaseEncoder) -> dict[str, _Contender]:
+def _transformer(encoder: Base) -> dict[str, _Contender]:
     """It is given the sentences ready split, and none that the pipeline would skip."""
-    model, tokenizer = encoder.transformer, encoder.tokenizer
+    from transformers import AutoModel, AutoTokenizer
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    model = AutoModel.from_pretrained(encoder.folder, dtype=torch.float32).eval()
+    tokenizer = AutoTokenizer.from_pretrained(encoder.folder)
     longest = min(256, model.config.max_position_embeddings - 2)
 
     @torch.inference_mode()

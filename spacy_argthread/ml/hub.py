@@ -1,132 +1,70 @@
-"""Finding a pretrained encoder: in a folder, in the Hugging Face cache, or on the hub."""
+"""Finding a pretrained model's files: in a folder, in the Hugging Face cache, or on the hub."""
 
 from __future__ import annotations
 
-import hashlib
-import os
 import sys
-from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from ..errors import ArgthreadError
-
-ENCODER_VARIABLE = "ARGTHREAD_ENCODER"
-# Of the encoders of pipelines that were saved with no fingerprint of their own
-KNOWN_FINGERPRINTS = {
-    "sentence-transformers/all-MiniLM-L6-v2": "db6b5f1be28fdd50",
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "80add3104416625c",
+REVISIONS = {
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "FacebookAI/xlm-roberta-base": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    ),
+    "cross-encoder/nli-deberta-v3-base": "6c749ce3425cd33b46d187e45b92bbf96ee12ec7",
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7": (
+        "b5113eb38ab63efdd7f280f8c144ea8b13f978ce"
+    ),
 }
-_TIMEOUT = 10  # seconds
+# A model has one file of each kind. The weights come last, so a model that has them is whole.
+FILES = {
+    "settings": ("config.json",),
+    "tokenizer": ("tokenizer.json", "vocab.txt", "vocab.json", "sentencepiece.bpe.model"),
+    "weights": ("model.safetensors", "pytorch_model.bin"),
+}
+_BESIDE_VOCABULARIES = ("tokenizer_config.json", "merges.txt")
 
 
-@dataclass(frozen=True)
-class BaseEncoder:
-    """The pretrained encoder that a pipeline names. It is never stored with the pipeline."""
-
-    name: str
-
-    @property
-    def source(self) -> str:
-        return source_of(self.name)
-
-    @property
-    def transformer(self) -> Any:
-        return load_encoder(self.source).transformer
-
-    @property
-    def tokenizer(self) -> Any:
-        return load_encoder(self.source).tokenizer
-
-
-def source_of(name: str) -> str:
-    """What stands in for the encoder that a pipeline names."""
-    return os.environ.get(ENCODER_VARIABLE) or name
+def find_file(folder: Path, kind: str) -> Path | None:
+    return next((folder / name for name in FILES[kind] if (folder / name).is_file()), None)
 
 
 def is_cached(name: str) -> bool:
-    """Whether the encoder can be loaded with no download."""
-    return _local_folder(name) is not None
+    """Whether the model can be loaded with no download."""
+    return local_folder(name) is not None
 
 
-@lru_cache(maxsize=2)
-def load_encoder(name: str) -> Any:
-    """Its `tokenizer` and `transformer`, frozen. The hub is asked only for what is not here."""
-    from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
-    from transformers.utils import logging
-
-    bars, verbosity = logging.is_progress_bar_enabled(), logging.get_verbosity()
-    try:
-        folder = _local_folder(name) or _download(name)
-        logging.disable_progress_bar()
-        logging.set_verbosity_error()
-        loaded = huggingface_from_pretrained(folder, {}, {})
-    except Exception as error:  # the hub's client and the weights' readers share no base class
-        cause = (str(error).strip() or type(error).__name__).splitlines()[0]
-        raise ArgthreadError(
-            f"cannot load the encoder {name}: {cause}\nIf the Hugging Face hub is out of reach, "
-            f"copy that model to a folder and set {ENCODER_VARIABLE}=FOLDER, or use en_sm or "
-            "ja_sm, which need no download"
-        ) from error
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
-    if not hasattr(getattr(loaded.transformer, "encoder", None), "layer"):
-        raise ArgthreadError(f"{name} is not an encoder of the BERT or RoBERTa kind")
-    loaded.transformer.eval().requires_grad_(False)
-    return loaded
-
-
-def fingerprint(transformer: Any) -> str:
-    """A digest of a few rows of each matrix. The pooler is left out: it may be random."""
-    digest = hashlib.sha256()
-    for part in (transformer.embeddings, transformer.encoder):
-        for _, weight in sorted(part.named_parameters()):
-            if weight.dim() == 2:
-                digest.update(weight[:8].cpu().half().numpy().astype("<f2").tobytes())
-    return digest.hexdigest()[:16]
-
-
-def wrong_encoder(name: str, difference: str) -> ArgthreadError:
-    if (source := source_of(name)) == name:
-        return ArgthreadError(f"{name} is not the encoder that this pipeline needs: {difference}")
-    return ArgthreadError(
-        f"this pipeline needs the encoder {name}, but {ENCODER_VARIABLE} names {source}: "
-        f"{difference}. Unset {ENCODER_VARIABLE}, or point it to a copy of {name}"
-    )
-
-
-def _local_folder(name: str) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
-
+def local_folder(name: str) -> Path | None:
     if Path(name).is_dir():
         return Path(name)
+    from huggingface_hub import try_to_load_from_cache
+
     try:
-        found = [
-            try_to_load_from_cache(name, file)
-            for file in ("config.json", "model.safetensors", "tokenizer.json", "vocab.txt")
-        ]
+        config = try_to_load_from_cache(name, "config.json", revision=REVISIONS.get(name))
     except ValueError:  # neither a folder nor a name on the hub
         return None
-    config, weights, *tokenizers = (isinstance(path, str) for path in found)
-    return Path(str(found[0])).parent if config and weights and any(tokenizers) else None
+    if isinstance(config, str) and all(find_file(Path(config).parent, kind) for kind in FILES):
+        return Path(config).parent
+    return None
 
 
-def _download(name: str) -> str:
-    """The weights, with progress. Files go by name, since some mirrors cannot list them."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-    from huggingface_hub.errors import EntryNotFoundError
+def download(name: str) -> Path:
+    """Files go by name, since some mirrors cannot list them. The hub's client retries."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import RemoteEntryNotFoundError
 
-    try:
-        size = get_hf_file_metadata(hf_hub_url(name, "model.safetensors"), timeout=_TIMEOUT).size
-    except EntryNotFoundError:  # its weights are in another format, which transformers can find
-        return name
-    print(
-        f"downloading the encoder {name} ({(size or 0) / 1e6:,.0f} MB) from the Hugging Face hub; "
-        "later runs find it in the cache",
-        file=sys.stderr,
-    )
-    hf_hub_download(name, "model.safetensors")
-    return name
+    folder = Path(hf_hub_download(name, "config.json", revision=REVISIONS.get(name))).parent
+    print(f"downloading {name} from the Hugging Face hub, for later runs too", file=sys.stderr)
+
+    def fetch(file: str) -> bool:
+        try:
+            return bool(hf_hub_download(name, file, revision=REVISIONS.get(name)))
+        except RemoteEntryNotFoundError:
+            return False
+
+    if next(filter(fetch, FILES["tokenizer"]), None) != "tokenizer.json":
+        for file in _BESIDE_VOCABULARIES:
+            fetch(file)
+    any(map(fetch, FILES["weights"]))
+    return folder

@@ -6,14 +6,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import torch
 from spacy.util import registry
 from thinc.api import Model, torch2xp
 from thinc.types import ArgsKwargs, Floats2d
 
 from ..errors import ArgthreadError
 from ..nn.post_encoder import N_SLOTS, PostEncoder, Window
-from . import hub
+from .base import ENCODER_VARIABLE, load_base
 from .encoder import SentenceModel
 from .layout import Layout
 from .shim import TorchShim, shims_of, to_tensor
@@ -21,18 +20,6 @@ from .state_cache import FrozenStates
 from .windows import Windower
 
 _CALIBRATION_WINDOWS = 40
-
-
-class _CheckedEncoder(PostEncoder):
-    """Stores the fingerprint of the weights that it was trained on, and refuses others."""
-
-    name: str
-    fingerprint: torch.Tensor
-
-    def _load_from_state_dict(self, state: dict[str, Any], prefix: str, *rest: Any) -> None:
-        if state[prefix + "fingerprint"].tolist() != self.fingerprint.tolist():
-            raise hub.wrong_encoder(self.name, "its weights are not those that it was trained on")
-        super()._load_from_state_dict(state, prefix, *rest)
 
 
 @registry.architectures("argthread.PostEncoder.v1")
@@ -56,14 +43,13 @@ def build_post_encoder(
     dropout: of the pooled pieces.
     quantized: use 8-bit weights on a CPU, in training too.
     """
-    base = hub.BaseEncoder(name)
-    config = base.transformer.config
+    base = load_base(name, ENCODER_VARIABLE)
     if not 0 <= n_frozen < n_layers:
         raise ArgthreadError(f"n_frozen must be from 0 to n_layers - 1, not {n_frozen}")
-    if n_layers > config.num_hidden_layers:
-        raise hub.wrong_encoder(name, f"it has {config.num_hidden_layers} layers, not {n_layers}")
-    module = _CheckedEncoder(
-        base.transformer,
+    if n_layers > base.n_layers:
+        raise base.mismatch(f"it has {base.n_layers} layers, not {n_layers}")
+    module = PostEncoder(
+        base,
         n_frozen=n_frozen,
         n_layers=n_layers,
         rank=rank,
@@ -71,9 +57,7 @@ def build_post_encoder(
         dropout=dropout,
         quantized=quantized,
     )
-    fingerprint = hub.fingerprint(base.transformer)
-    module.name = name
-    module.register_buffer("fingerprint", torch.tensor(list(bytes.fromhex(fingerprint))))
+    base.bind(module)
     return Model(
         "post_encoder",
         _forward,
@@ -81,11 +65,11 @@ def build_post_encoder(
         shims=[TorchShim(module)],
         dims={"nO": width + N_SLOTS},
         attrs={
-            "encoder": base,
+            "base": base,
             "n_cues": N_SLOTS,
             "reach": n_layers - n_frozen,  # each layer carries news one reply further
-            "windower": Windower(base.tokenizer, min(window, config.max_position_embeddings - 2)),
-            "states": FrozenStates(f"{fingerprint} {n_frozen} {quantized}"),
+            "windower": Windower(base, min(window, base.max_pieces)),
+            "states": FrozenStates(f"{base.fingerprint} {n_frozen} {quantized}"),
         },
     )
 

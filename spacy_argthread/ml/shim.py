@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -12,10 +11,6 @@ import safetensors.torch
 import torch
 from thinc.api import Model, Optimizer, PyTorchShim, torch2xp, xp2torch
 from thinc.types import ArgsKwargs
-
-if hasattr(os, "register_at_fork"):
-    # A child of a process whose torch has used several threads hangs unless it keeps to one.
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 class TorchShim(PyTorchShim):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +13,7 @@ from thinc.types import Floats2d
 
 from ..errors import ArgthreadError
 from ..nn.transformer import Projection, TunedLayers
-from . import hub
+from .base import ENCODER_VARIABLE, load_base
 from .encoder import SentenceModel
 from .layout import Floats, Ints, Layout, ints
 from .pair_features import SCALE, share_of_best
@@ -23,6 +22,11 @@ from .sentence_features import Features, stack
 from .shim import shims_of, to_tensor, wrap
 
 _SAMPLE_THREADS = 100
+# These pipelines store no fingerprint, so only the bases that they were shipped with are checked.
+_FINGERPRINTS = {
+    "sentence-transformers/all-MiniLM-L6-v2": "db6b5f1be28fdd50",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "80add3104416625c",
+}
 
 
 @registry.architectures("argthread.TransformerEmbed.v1")
@@ -44,28 +48,26 @@ def build_transformer_embed(
     """
     first, last = tuned_layers or (0, 0)
     branch = first - 1 if last else None
-    encoder = FrozenEncoder(name, tuple(frozen_layers), branch, max_pieces, quantized)
-    known = hub.KNOWN_FINGERPRINTS.get(name)
-    if known and known != hub.fingerprint(encoder.transformer):
-        raise hub.wrong_encoder(name, "its weights are not those that it was trained on")
-    pretrained = encoder.transformer.encoder.layer
+    base = load_base(name, ENCODER_VARIABLE)
+    if name in _FINGERPRINTS:
+        base.require(_FINGERPRINTS[name])
     named = [*frozen_layers, *(tuned_layers or ())]
-    if not named or first > last or not all(1 <= i <= len(pretrained) for i in named):
-        raise ArgthreadError(f"{encoder.source} has layers 1 to {len(pretrained)}, not {named}")
-    hidden_width = encoder.transformer.config.hidden_size
-    input_width = hidden_width * (len(frozen_layers) + bool(last))
+    if not named or first > last or not all(1 <= i <= base.n_layers for i in named):
+        raise ArgthreadError(f"{base.source} has layers 1 to {base.n_layers}, not {named}")
+    encoder = FrozenEncoder(base, tuple(frozen_layers), branch, max_pieces, quantized and not last)
+    input_width = base.width * (len(frozen_layers) + bool(last))
     projection = Projection(input_width=input_width, width=width, dropout=dropout)
     layers = [wrap("projection", projection, width=width)]
     if last:
-        tuned = TunedLayers(deepcopy(pretrained[first - 1 : last]))
-        layers.append(wrap("tuned_layers", tuned, width=hidden_width, pretrained_rate=tuned_rate))
+        tuned = TunedLayers(base, range(first - 1, last))
+        layers.append(wrap("tuned_layers", tuned, width=base.width, pretrained_rate=tuned_rate))
     return Model(
         "transformer_embed",
         _forward,
         init=_initialize,
         layers=layers,
         dims={"nO": width},
-        attrs={"encoder": encoder},
+        attrs={"base": base, "encoder": encoder},
     )
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import torch
 
 from ..nn.post_encoder import Window
 from ..thread import tree
+from .base import Base
 from .layout import Layout
 from .sentence_features import opens_paragraph
 
@@ -22,14 +22,14 @@ _SPECIAL = -1
 class Windower:
     """A window ends with a sentence, unless one sentence alone has more than `size` pieces."""
 
-    tokenizer: Any
+    base: Base
     size: int
 
     def __call__(self, layout: Layout, offset: int, device: torch.device) -> list[Window]:
         """Each post before its replies. The sentences are numbered from `offset`."""
         pieces, opens = self._pieces(layout), layout.memo(opens_paragraph).tolist()
         parents, firsts = layout.parent.tolist(), layout.firsts.tolist()
-        paragraph_mark = self._encode(["\n"])[0] or [self.tokenizer.sep_token_id]
+        paragraph_mark = self.base.tokenize("\n") or [self.base.sep_id]
         windows: list[Window] = []
         openings: dict[int, Window] = {}
         for post in _reading_order(parents):
@@ -51,16 +51,12 @@ class Windower:
         return windows
 
     def _pieces(self, layout: Layout) -> list[list[int]]:
-        texts = [f" {text}".encode(errors="replace").decode() for text in layout.texts]
-        rows = zip(self._encode(texts), layout.is_own, layout.n_words, strict=True)
+        pieces = (self.base.tokenize(f" {text}") for text in layout.texts)
+        rows = zip(pieces, layout.is_own, layout.n_words, strict=True)
         return [
             ids if is_own else ids[: _MAX_BORROWED_PIECES * bool(n_words)]
             for ids, is_own, n_words in rows
         ]
-
-    def _encode(self, texts: list[str]) -> list[list[int]]:
-        options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
-        return self.tokenizer(texts, **options)["input_ids"]
 
     def _cut(
         self, sentences: range, pieces: list[list[int]], opens: list[bool], mark: list[int]
@@ -77,7 +73,7 @@ class Windower:
                 else:
                     parts.append((own, [i] * len(own)))
         for ids, owners in parts:
-            whole = [self.tokenizer.cls_token_id, *ids, self.tokenizer.sep_token_id]
+            whole = [self.base.cls_id, *ids, self.base.sep_id]
             yield whole, [_SPECIAL, *owners, _SPECIAL]
 
 

@@ -1,1 +1,5 @@
-"""The networks, losses and decoding, in PyTorch alone: nothing here knows spaCy or Thinc."""
+"""Networks in plain PyTorch. Importing this package fits torch's threads to the machine."""
+
+from .threads import limit_threads
+
+limit_threads()

@@ -3,74 +3,78 @@
 from __future__ import annotations
 
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
 import numpy as np
-import onnxruntime
 import torch
-from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor
 
+GRAPH_VERSION = 1  # of what `quantize` returns, which is kept on disk
 # AVX2 sums pairs of 8-bit products in 16 bits, which weights beyond 7 bits would overflow.
-LARGEST_WEIGHT = 63
-FUSED = "com.microsoft"
+_LARGEST_WEIGHT = 63
+_FUSED = "com.microsoft"
 _BLOCK_ROWS = 256  # so that a block's intermediate values stay in the processor's cache
 
 
-def start_session(nodes: list[Any], constants: list[Any], *ends: Any) -> Any:
-    """`ends` describe the input and the output. With no threads of its own, it survives a fork."""
-    graph = helper.make_graph(nodes, "int8", ends[:1], ends[1:], constants)
-    opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 3
-    options.enable_cpu_mem_arena = False
-    return onnxruntime.InferenceSession(
-        helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString(),
-        options,
-        providers=["CPUExecutionProvider"],
-        disabled_optimizers=["SkipLayerNormFusion"],  # slower than what it replaces
+def quantize(weight: Tensor, bias: Tensor | None = None) -> bytes:
+    """The ONNX model of `x @ weight.T + bias`. Each row of `x` is rounded to its own range, so
+    that its result does not depend on the other rows."""
+    from onnx import TensorProto, helper, numpy_helper  # a run that finds its models needs none
+
+    step = weight.abs().amax(dim=1).clamp(min=1e-12) / _LARGEST_WEIGHT
+    values = {
+        "weight": (weight / step[:, None]).round_().to(torch.int8).T.contiguous().numpy(),
+        "step": step.numpy(),
+        "tiny": np.float32(1e-30),
+        "level": np.float32(1 / 127),
+        "zero": np.uint8(128),
+    }
+    node = helper.make_node
+    nodes = [
+        node("Abs", ["x"], ["sizes"]),
+        node("ReduceMax", ["sizes"], ["largest"], axes=[1]),
+        node("Add", ["largest", "tiny"], ["range"]),
+        node("Div", ["x", "range"], ["scaled"]),
+        node("QuantizeLinear", ["scaled", "level", "zero"], ["rounded"]),
+        node(
+            "MatMulIntegerToFloat",
+            ["rounded", "weight", "level", "step", "zero"],
+            ["product"],
+            domain=_FUSED,
+        ),
+        node("Mul", ["product", "range"], ["y" if bias is None else "unbiased"]),
+    ]
+    if bias is not None:
+        values["bias"] = bias.numpy()
+        nodes.append(node("Add", ["unbiased", "bias"], ["y"]))
+    graph = helper.make_graph(
+        nodes,
+        "int8",
+        [helper.make_tensor_value_info("x", TensorProto.FLOAT, ["n", weight.shape[1]])],
+        [helper.make_tensor_value_info("y", TensorProto.FLOAT, ["n", len(weight)])],
+        [numpy_helper.from_array(np.asarray(value), name) for name, value in values.items()],
     )
+    opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+    return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
 
 
 class Int8Linear:
-    """`x @ weight.T + bias`. Each row of `x` is rounded to its own range, so that its result does
-    not depend on the other rows. Uses as many threads as torch does."""
+    """Runs a model from `quantize`, on as many threads as torch uses.
 
-    def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
-        self._width = len(weight)
-        step = weight.abs().amax(dim=1).clamp(min=1e-12) / LARGEST_WEIGHT
-        values = {
-            "weight": (weight / step[:, None]).round().to(torch.int8).T.contiguous().numpy(),
-            "step": step.numpy(),
-            "tiny": np.float32(1e-30),
-            "level": np.float32(1 / 127),
-            "zero": np.uint8(128),
-        }
-        node = helper.make_node
-        nodes = [
-            node("Abs", ["x"], ["sizes"]),
-            node("ReduceMax", ["sizes"], ["largest"], axes=[1]),
-            node("Add", ["largest", "tiny"], ["range"]),
-            node("Div", ["x", "range"], ["scaled"]),
-            node("QuantizeLinear", ["scaled", "level", "zero"], ["rounded"]),
-            node(
-                "MatMulIntegerToFloat",
-                ["rounded", "weight", "level", "step", "zero"],
-                ["product"],
-                domain=FUSED,
-            ),
-            node("Mul", ["product", "range"], ["y" if bias is None else "unbiased"]),
-        ]
-        if bias is not None:
-            values["bias"] = bias.numpy()
-            nodes.append(node("Add", ["unbiased", "bias"], ["y"]))
-        self._session = start_session(
-            nodes,
-            [numpy_helper.from_array(np.asarray(value), name) for name, value in values.items()],
-            helper.make_tensor_value_info("x", TensorProto.FLOAT, ["n", weight.shape[1]]),
-            helper.make_tensor_value_info("y", TensorProto.FLOAT, ["n", len(weight)]),
+    The session has no threads of its own: they would ignore a CPU quota, and not survive a fork.
+    """
+
+    def __init__(self, model: bytes) -> None:
+        import onnxruntime  # the small pipelines need none
+
+        onnxruntime.disable_telemetry_events()  # the program may have imported it before us
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        options.enable_cpu_mem_arena = False
+        self._session = onnxruntime.InferenceSession(
+            model, options, providers=["CPUExecutionProvider"]
         )
+        self._width = self._session.get_outputs()[0].shape[1]
 
     def __call__(self, x: Tensor) -> Tensor:
         """x: (n, input_width), n > 0. Returns (n, width), with no gradient."""

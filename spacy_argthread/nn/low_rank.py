@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from .int8 import Int8Linear
+from ..io.disk_cache import cached
+from .int8 import GRAPH_VERSION, Int8Linear, quantize
+from .weights import Weights
 
 _CHANGE_SCALE = 2.0
 
@@ -38,23 +41,45 @@ class Standardizer(nn.Module):
         return (x - self.mean).div_(self.spread)
 
 
-class LowRankLinear(nn.Module):
-    """`W x + b + 2 B A x`, as in LoRA, for `linears` side by side. Rank 0 learns nothing.
+@contextmanager
+def calibrating(module: nn.Module) -> Iterator[None]:
+    """Its standardizers take their means and spreads from the last pass in this block."""
+    standardizers = [each for each in module.modules() if isinstance(each, Standardizer)]
+    for each in standardizers:
+        each.fitting = True
+    try:
+        with torch.no_grad():
+            yield
+    finally:
+        for each in standardizers:
+            each.fitting = False
 
-    `W` and `b` are not among its parameters, and are not stored. With `quantized`, on a CPU, they
-    have 8 bits in both the forward and the backward pass.
+
+class LowRankLinear(nn.Module):
+    """`W x + b + 2 B A x`, as in LoRA, for the base's linear layers of these `names` side by side.
+
+    `W` and `b` are not among its parameters, and are not stored. Rank 0 learns nothing. With
+    `quantized`, on a CPU, they have 8 bits in both the forward and the backward pass.
     """
 
     def __init__(
-        self, linears: Sequence[nn.Linear], *, rank: int, standardize: bool, quantized: bool
+        self,
+        base: Weights,
+        names: Sequence[str],
+        *,
+        rank: int = 0,
+        standardize: bool = False,
+        quantized: bool = True,
     ) -> None:
         super().__init__()
-        self.linears, self.quantized = tuple(linears), quantized
-        input_width, width = linears[0].in_features, sum(each.out_features for each in linears)
+        self.base, self.names, self.quantized = base, tuple(names), quantized
+        shapes = [base.tensors[f"{name}.weight"].shape for name in names]
+        input_width, width = shapes[0][1], sum(shape[0] for shape in shapes)
         self.standardizer = Standardizer(input_width) if standardize else None
         self.down = nn.Parameter((2 * torch.rand(rank, input_width) - 1) * input_width**-0.5)
         self.up = nn.Parameter(torch.zeros(width, rank))
         self._prepared: dict[str, tuple[float, Any]] = {}
+        self._is_loaded = not (rank or standardize)
 
     def forward(self, x: Tensor) -> Tensor:
         """x: (n, input_width). Returns (n, width)."""
@@ -75,18 +100,33 @@ class LowRankLinear(nn.Module):
         return self._prepared[kind][1]
 
     @torch.no_grad()
-    def _prepare(self, kind: str) -> Any:
-        weight = torch.cat([linear.weight for linear in self.linears])
-        bias = torch.cat([linear.bias for linear in self.linears])
+    def operands(self, kind: str) -> tuple[Tensor, ...]:
+        weight, bias = (
+            torch.cat([self.base[f"{name}.{part}"] for name in self.names]).to(self.up.device)
+            for part in ("weight", "bias")
+        )
         if self.standardizer is not None:
             bias = bias + weight @ self.standardizer.mean
             weight *= self.standardizer.spread
         if kind == "merged":
             weight.addmm_(self.up, self.down, alpha=_CHANGE_SCALE)
-        operands = (weight.T,) if kind == "backward" else (weight, bias)
-        if self.quantized and weight.device.type == "cpu":
-            return Int8Linear(*operands)
-        return lambda x: nn.functional.linear(x, *operands)
+        return (weight.T,) if kind == "backward" else (weight, bias)
+
+    def _prepare(self, kind: str) -> Any:
+        if not self.quantized or self.up.device.type != "cpu":
+            operands = self.operands(kind)
+            return lambda x: nn.functional.linear(x, *operands)
+        # Only weights that a later run will meet again are kept on disk, so none from training.
+        is_lasting, self._is_loaded = self._is_loaded and kind == "merged", False
+        if not is_lasting:
+            return Int8Linear(quantize(*self.operands(kind)))
+        own = b"".join(tensor.numpy().tobytes() for tensor in self.state_dict().values())
+        key = ascii(("int8", GRAPH_VERSION, self.base.identity, self.names)).encode() + own
+        return Int8Linear(cached(key, lambda: quantize(*self.operands(kind))))
+
+    def _load_from_state_dict(self, *arguments: Any, **options: Any) -> None:
+        super()._load_from_state_dict(*arguments, **options)
+        self._is_loaded = True
 
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "_prepared": {}}

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, MutableMapping, Sequence
+from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout, scaled_dot_product_attention
+from torch.nn.functional import dropout
 
-from .low_rank import LowRankLinear, Standardizer
+from .bert import BertLayer, Embeddings, chunks
+from .low_rank import Standardizer, calibrating
+from .weights import Weights
 
 N_SLOTS = 40  # the sentences of a parent for which attention is reported
-_CHUNK_PIECES = 1024
+_STANDARDIZED = ("qkv", "intermediate")
+# The matrices' names in pipelines that were saved by 0.3.0
+_RENAMED = {"attend": "qkv", "mix": "attention_output", "widen": "intermediate", "narrow": "output"}
 # Adam moves every weight at one pace, which would be too slow for these few.
 _BIAS_SCALE, _OFFSET_SCALE = 10.0, 2.0
 
@@ -44,61 +48,21 @@ class Window:
         return (self.owners == sentences[:, None]).float()
 
 
-class _Layer(nn.Module):
-    """A BERT or RoBERTa layer over windows laid end to end, so that nothing is padded."""
-
-    def __init__(self, pretrained: Any, *, rank: int, quantized: bool) -> None:
-        super().__init__()
-        self.pretrained = (pretrained,)  # in a tuple, so that it is neither stored nor trained
-        heads = pretrained.attention.self
-        self.n_heads = heads.num_attention_heads
-
-        def linear(*linears: nn.Linear, standardize: bool = False) -> LowRankLinear:
-            return LowRankLinear(linears, rank=rank, standardize=standardize, quantized=quantized)
-
-        self.attend = linear(heads.query, heads.key, heads.value, standardize=True)
-        self.mix = linear(pretrained.attention.output.dense)
-        self.widen = linear(pretrained.intermediate.dense, standardize=True)
-        self.narrow = linear(pretrained.output.dense)
-
-    def heads(self, x: Tensor, sizes: list[int]) -> Iterator[tuple[Tensor, ...]]:
-        """Each window's queries, keys and values: (n_heads, n_pieces, head_width)."""
-        for part in self.attend(x).unflatten(1, (3, self.n_heads, -1)).split(sizes):
-            yield part.permute(1, 2, 0, 3).unbind()
-
-    def finish(self, x: Tensor, attended: list[Tensor]) -> Tensor:
-        (base,) = self.pretrained
-        mixed = self.mix(torch.cat([part.transpose(0, 1) for part in attended]).flatten(1))
-        x = base.attention.output.LayerNorm(mixed + x)
-        # Transposed, it bypasses oneDNN, whose kernel for each new shape fragments the heap.
-        hidden = base.intermediate.intermediate_act_fn(self.widen(x).T).T
-        return base.output.LayerNorm(self.narrow(hidden) + x)
-
-
-class FrozenLayer(_Layer):
-    def forward(self, x: Tensor, sizes: list[int]) -> Tensor:
-        """x: (n_pieces, width). Each window attends to itself."""
-        parts = self.heads(x, sizes)
-        return self.finish(
-            x, [scaled_dot_product_attention(q[None], k[None], v[None])[0] for q, k, v in parts]
-        )
-
-
-class ReplyLayer(_Layer):
+class ReplyLayer(BertLayer):
     """Each window also attends to its parent's keys and values, which learned offsets mark."""
 
-    def __init__(self, pretrained: Any, *, rank: int, quantized: bool) -> None:
-        super().__init__(pretrained, rank=rank, quantized=quantized)
-        head_width = pretrained.attention.self.attention_head_size
+    def __init__(self, base: Weights, index: int, *, rank: int, quantized: bool) -> None:
+        super().__init__(base, index, rank=rank, standardize=_STANDARDIZED, quantized=quantized)
+        head_width = base.width // self.n_heads
         self.offsets = nn.Parameter(torch.zeros(2, self.n_heads, 1, head_width))
         self.parent_bias = nn.Parameter(torch.full((self.n_heads, 1, 1), -1.5 / _BIAS_SCALE))
         self.head_weights = nn.Parameter(torch.full((self.n_heads,), 0.01))
 
-    def forward(self, x: Tensor, windows: Sequence[Window]) -> tuple[Tensor, list[Tensor | None]]:
+    def read(self, x: Tensor, windows: Sequence[Window]) -> tuple[Tensor, list[Tensor | None]]:
         """Also, for each window with a parent, how much each of its sentences attends to each of
         the parent's: a weighted sum, over the heads, of the log of the ratio to an even spread."""
-        attended, looks = [], []
-        parts = self.heads(x, [len(window.ids) for window in windows])
+        attended, attentions = [], []
+        parts = self.split_heads(x, [len(window.ids) for window in windows])
         for window, (queries, keys, values) in zip(windows, parts, strict=True):
             marks = _OFFSET_SCALE * self.offsets
             window.memory[id(self)] = keys + marks[0], values + marks[1]
@@ -118,12 +82,12 @@ class ReplyLayer(_Layer):
                 alpha=keys.shape[2] ** -0.5,
             ).softmax(dim=2)
             attended.append(weights @ values)
-            looks.append(
-                self._look((window.members @ weights)[:, :, n:], parent) if parent else None
+            attentions.append(
+                self._attention_to((window.members @ weights)[:, :, n:], parent) if parent else None
             )
-        return self.finish(x, attended), looks
+        return self.feed_forward(x, attended), attentions
 
-    def _look(self, weights: Tensor, parent: Window) -> Tensor:
+    def _attention_to(self, weights: Tensor, parent: Window) -> Tensor:
         members = parent.members[:N_SLOTS]
         masses, sizes = weights @ members.T + 1e-9, members.sum(dim=1)
         even = masses.sum(dim=2, keepdim=True) * (sizes + 1e-3) / sizes.sum()
@@ -138,7 +102,7 @@ class PostEncoder(nn.Module):
 
     def __init__(
         self,
-        transformer: Any,
+        base: Weights,
         *,
         n_frozen: int,
         n_layers: int,
@@ -148,18 +112,18 @@ class PostEncoder(nn.Module):
         quantized: bool,
     ) -> None:
         super().__init__()
-        self.embeddings = (transformer.embeddings,)
+        self.embeddings = Embeddings(base)
         self.dropout = dropout
-        layers, hidden_width = transformer.encoder.layer, transformer.config.hidden_size
         self.frozen = nn.ModuleList(
-            FrozenLayer(layer, rank=0, quantized=quantized) for layer in layers[:n_frozen]
+            BertLayer(base, i, standardize=_STANDARDIZED, quantized=quantized)
+            for i in range(n_frozen)
         )
-        self.tuned = nn.ModuleList(
-            ReplyLayer(layer, rank=rank, quantized=quantized) for layer in layers[n_frozen:n_layers]
+        self.tuned: Any = nn.ModuleList(
+            ReplyLayer(base, i, rank=rank, quantized=quantized) for i in range(n_frozen, n_layers)
         )
-        self.standardizer = Standardizer(hidden_width)
-        self.from_mean = nn.Linear(hidden_width, width, bias=False)
-        self.from_first = nn.Linear(hidden_width, width, bias=False)
+        self.standardizer = Standardizer(base.width)
+        self.from_mean = nn.Linear(base.width, width, bias=False)
+        self.from_first = nn.Linear(base.width, width, bias=False)
 
     def forward(
         self,
@@ -173,12 +137,12 @@ class PostEncoder(nn.Module):
         """
         rows, results = [], []
         waiting = Counter(window.parent for window in windows)
-        for chunk in _chunks(windows):
-            x, looks = self._frozen(chunk, cache), []
+        for chunk in chunks(windows, lambda window: len(window.ids)):
+            x, attentions = self._frozen(chunk, cache), []
             for layer in self.tuned:
-                x, own = layer(x, chunk)
-                looks.append(own)
-            results.append(self._pool(self.standardizer(x), chunk, looks))
+                x, own = layer.read(x, chunk)
+                attentions.append(own)
+            results.append(self._pool(self.standardizer(x), chunk, attentions))
             rows += [torch.arange(len(w.shares), device=x.device) + w.first for w in chunk]
             waiting.subtract(window.parent for window in chunk)
             for window in (*chunk, *(window.parent for window in chunk)):
@@ -188,18 +152,18 @@ class PostEncoder(nn.Module):
         total = self.from_mean.weight.new_zeros(n_sentences, self.from_mean.out_features + N_SLOTS)
         return total.index_add(0, torch.cat(rows), torch.cat(results)) if rows else total
 
-    @torch.no_grad()
     def calibrate(self, windows: Sequence[Window]) -> None:
         """Take the means and spreads of each layer's input from these windows."""
-        standardizers = [each for each in self.modules() if isinstance(each, Standardizer)]
-        for each in standardizers:
-            each.fitting = True
-        x = self._frozen(windows, None)
-        for layer in self.tuned:
-            x, _ = layer(x, windows)
-        self.standardizer(x)
-        for each in standardizers:
-            each.fitting = False
+        with calibrating(self):
+            x = self._frozen(windows, None)
+            for layer in self.tuned:
+                x, _ = layer.read(x, windows)
+            self.standardizer(x)
+
+    def _load_from_state_dict(self, state: dict[str, Any], *rest: Any, **options: Any) -> None:
+        for name in list(state):
+            state[".".join(_RENAMED.get(part, part) for part in name.split("."))] = state.pop(name)
+        super()._load_from_state_dict(state, *rest, **options)
 
     @torch.no_grad()
     def _frozen(
@@ -212,35 +176,22 @@ class PostEncoder(nn.Module):
                 sizes = [len(window.ids) for window in new.values()]
                 cache.update(zip(new, states.split(sizes), strict=True))
             return torch.cat([cache[key] for key in keys]).to(self.from_mean.weight)
-        x = torch.cat([self.embeddings[0](input_ids=window.ids[None])[0] for window in windows])
+        x = self.embeddings([window.ids for window in windows])
         for layer in self.frozen:
             x = layer(x, [len(window.ids) for window in windows])
         return x
 
-    def _pool(self, x: Tensor, windows: Sequence[Window], looks: list[list[Any]]) -> Tensor:
+    def _pool(self, x: Tensor, windows: Sequence[Window], attentions: list[list[Any]]) -> Tensor:
         means, firsts, slots = [], [], []
         parts = x.split([len(window.ids) for window in windows])
-        for window, pieces, *own in zip(windows, parts, *looks, strict=True):
+        for window, pieces, *own in zip(windows, parts, *attentions, strict=True):
             means.append(window.members @ pieces * window.shares[:, None])
             sizes = window.members.sum(dim=1, keepdim=True)
             starts = (sizes > 0).float()
             starts[0] *= window.opens
             firsts.append(pieces[window.members.argmax(dim=1)] * starts)
-            look = torch.stack(own).sum(dim=0) if window.parent else x.new_zeros(len(sizes), 0)
-            look = look * sizes * window.shares[:, None]
-            slots.append(nn.functional.pad(look, (0, N_SLOTS - look.shape[1])))
+            attention = torch.stack(own).sum(dim=0) if window.parent else x.new_zeros(len(sizes), 0)
+            attention = attention * sizes * window.shares[:, None]
+            slots.append(nn.functional.pad(attention, (0, N_SLOTS - attention.shape[1])))
         mean, first = (dropout(torch.cat(p), self.dropout, self.training) for p in (means, firsts))
         return torch.cat([self.from_mean(mean) + self.from_first(first / 4), torch.cat(slots)], 1)
-
-
-def _chunks(windows: Sequence[Window]) -> Iterator[list[Window]]:
-    chunk: list[Window] = []
-    n_pieces = 0
-    for window in windows:
-        chunk.append(window)
-        n_pieces += len(window.ids)
-        if n_pieces >= _CHUNK_PIECES:
-            yield chunk
-            chunk, n_pieces = [], 0
-    if chunk:
-        yield chunk

@@ -3,38 +3,64 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
-_BATCH_SENTENCES = 16
+from .bert import BertLayer, FrozenNorm
+from .weights import Weights
+
+# In pipelines that were saved by 0.3.0 and earlier, tuned layers have the base's own names.
+_STORED_PARTS = {
+    "qkv": [f"attention.self.{name}" for name in BertLayer.projections],
+    "attention_output": ["attention.output.dense"],
+    "attention_norm": ["attention.output.LayerNorm"],
+    "intermediate": ["intermediate.dense"],
+    "output": ["output.dense"],
+    "output_norm": ["output.LayerNorm"],
+}
 
 
-def mean_pool(states: Tensor, mask: Tensor) -> Tensor:
-    """states: (n, n_pieces, width); mask: (n, n_pieces). Returns (n, width)."""
-    return (states * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
+def mean_pool(states: Tensor, sizes: list[int]) -> Tensor:
+    """states: (sum of sizes, width). Returns (len(sizes), width)."""
+    return torch.stack([part.mean(dim=0) for part in states.split(sizes)])
 
 
 class TunedLayers(nn.Module):
-    """Transformer layers that are fine-tuned on top of frozen ones, then mean-pooled."""
+    """Copies of the base's layers that are fine-tuned in full, then mean-pooled."""
 
-    def __init__(self, layers: Iterable[nn.Module]) -> None:
+    def __init__(self, base: Weights, indices: Iterable[int]) -> None:
         super().__init__()
-        self.layers = nn.ModuleList(layers).requires_grad_()
+        self.layers = nn.ModuleList(BertLayer(base, i) for i in indices)
+        for layer in self.layers:
+            for name, part in list(layer.named_children()):
+                setattr(layer, name, _trainable(part))
 
     def forward(self, lengths: Tensor, pieces: Tensor) -> Tensor:
         """lengths: (n,); pieces: (sum of lengths, width). Returns (n, width)."""
-        sentences, order = pieces.split(lengths.tolist()), lengths.argsort()
-        pooled = []
-        for batch in order.split(_BATCH_SENTENCES):
-            states = pad_sequence([sentences[i] for i in batch], batch_first=True)
-            mask = torch.arange(states.shape[1], device=states.device) < lengths[batch, None]
-            bias = (~mask[:, None, None, :]) * torch.finfo(states.dtype).min
-            for layer in self.layers:
-                states = layer(states, bias)
-            pooled.append(mean_pool(states, mask))
-        return torch.cat(pooled)[order.argsort()]
+        for layer in self.layers:
+            pieces = layer(pieces, lengths.tolist())
+        return mean_pool(pieces, lengths.tolist())
+
+    def _load_from_state_dict(self, state: dict[str, Any], *rest: Any, **options: Any) -> None:
+        if "layers.0.qkv.weight" not in state:
+            for name in self.state_dict():
+                _, i, part, kind = name.split(".")
+                olds = (f"layers.{i}.{old}.{kind}" for old in _STORED_PARTS[part])
+                state[name] = torch.cat([state.pop(old) for old in olds])
+        super()._load_from_state_dict(state, *rest, **options)
+
+
+def _trainable(part: Any) -> nn.Module:
+    if isinstance(part, FrozenNorm):
+        weight, bias = part.weight, part.bias
+        copy: nn.Module = nn.LayerNorm(len(weight), part.eps)
+    else:
+        weight, bias = part.operands("frozen")
+        copy = nn.Linear(weight.shape[1], len(weight))
+    copy.load_state_dict({"weight": weight, "bias": bias})
+    return copy
 
 
 class Projection(nn.Module):

@@ -19,13 +19,11 @@ from spacy_argthread import (
 )
 from spacy_argthread.doc import make_labelled_doc
 from spacy_argthread.lang import blank
-from spacy_argthread.ml import hub
+from spacy_argthread.ml.base import ENCODER_VARIABLE
 from spacy_argthread.ml.layout import Layout
 from spacy_argthread.ml.post_encoder import build_post_encoder
 from spacy_argthread.ml.shim import shims_of
-from spacy_argthread.nn import post_encoder
-from spacy_argthread.nn.int8 import Int8Linear
-from spacy_argthread.nn.low_rank import LowRankLinear
+from spacy_argthread.nn import bert, post_encoder
 from spacy_argthread.pipeline import analyze_post
 from spacy_argthread.thread import Relation
 
@@ -79,7 +77,7 @@ def test_before_training_a_lone_post_is_read_as_the_library_reads_it(tiny_encode
     with torch.no_grad():
         states = module._frozen(windows, None)
         for layer in module.tuned:
-            states, _ = layer(states, windows)
+            states, _ = layer.read(states, windows)
         wanted = BertModel.from_pretrained(tiny_encoder)(
             windows[0].ids[None], output_hidden_states=True
         )
@@ -110,7 +108,7 @@ def test_chunks_change_nothing_and_keep_no_keys(tiny_encoder, monkeypatch):
         [{"id": i, "parent": i // 2 or None, "text": "No. It is. " * i} for i in range(1, 9)]
     )
     whole, windows = model.predict([tree]), model.attrs["windower"](tree, 0, "cpu")
-    monkeypatch.setattr(post_encoder, "_CHUNK_PIECES", 1)
+    monkeypatch.setattr(bert, "_CHUNK_PIECES", 1)
     with torch.no_grad():
         in_chunks = shims_of(model)[0].module(windows, len(tree))
     assert in_chunks.numpy() == pytest.approx(whole, abs=1e-4)
@@ -120,33 +118,7 @@ def test_chunks_change_nothing_and_keep_no_keys(tiny_encoder, monkeypatch):
 def test_text_cannot_pose_as_a_special_piece(tiny_encoder):
     windower = encoder(tiny_encoder).attrs["windower"]
     (window,) = windower(layout("Close [SEP] it \ud83d"), 0, "cpu")
-    assert window.ids.tolist().count(windower.tokenizer.sep_token_id) == 1
-
-
-@pytest.mark.parametrize("n_threads", [1, 2])
-def test_an_8_bit_row_is_close_and_does_not_depend_on_the_others(n_threads, monkeypatch):
-    monkeypatch.setattr(torch, "get_num_threads", lambda: n_threads)
-    torch.manual_seed(0)
-    weight, bias, rows = torch.randn(24, 32), torch.randn(24), torch.randn(600, 32)
-    rows[1], rows[2] = 1000 * rows[1], 0
-    product = Int8Linear(weight, bias)
-    assert torch.equal(product(rows)[:1], product(rows[:1]))
-    assert torch.equal(product(rows)[2], bias)
-    assert 0 < (product(rows) - rows @ weight.T - bias)[3:].std() < 0.15
-
-
-@pytest.mark.parametrize(("quantized", "tolerance"), [(False, 1e-4), (True, 0.1)])
-def test_the_low_rank_layer_has_the_plain_one_s_values_and_gradients(quantized, tolerance):
-    torch.manual_seed(0)
-    base, x = torch.nn.Linear(16, 8), torch.randn(5, 16, requires_grad=True)
-    layer = LowRankLinear([base], rank=2, standardize=False, quantized=quantized)
-    for _ in range(2):  # the second time, it must notice the change
-        layer.up.data.normal_()
-        wanted = base(x) + 2 * x @ layer.down.T @ layer.up.T
-        with torch.no_grad():
-            assert torch.allclose(layer(x), wanted, atol=tolerance)
-    gradients = (torch.autograd.grad(y.sin().sum(), (x, layer.up)) for y in (layer(x), wanted))
-    assert all(torch.allclose(a, b, atol=tolerance) for a, b in zip(*gradients, strict=True))
+    assert window.ids.tolist().count(windower.base.sep_id) == 1
 
 
 def test_it_learns_roles_links_no_side_and_relations(trained):
@@ -173,7 +145,7 @@ def test_it_stores_only_what_it_trained(trained, tmp_path):
 def test_another_encoder_is_refused_by_name(trained, tmp_path, monkeypatch, n_layers, cause):
     trained.to_disk(tmp_path / "pipeline")
     other = save_tiny_encoder(tmp_path / "other", seed=1, n_layers=n_layers)
-    monkeypatch.setenv(hub.ENCODER_VARIABLE, other)
+    monkeypatch.setenv(ENCODER_VARIABLE, other)
     with pytest.raises(ArgthreadError, match=f"ARGTHREAD_ENCODER names .*other: {cause}"):
         load(tmp_path / "pipeline")
 
@@ -187,20 +159,6 @@ def test_relations_come_from_the_same_pass(trained, monkeypatch):
     alone = blank("en")
     alone.add_pipe("discourse_classifier", source=trained)
     assert list(alone("Close it. It is unsafe.").sents)[1]._.relation
-
-
-def test_a_cached_encoder_is_found_without_the_hub(tiny_encoder, tmp_path, monkeypatch):
-    import huggingface_hub
-
-    repository = tmp_path / "models--example--cached"
-    (repository / "refs").mkdir(parents=True)
-    (repository / "refs/main").write_text("0" * 40)
-    save_tiny_encoder(repository / "snapshots" / ("0" * 40))
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
-    monkeypatch.setattr(hub, "_download", pytest.fail)
-    assert hub.is_cached("example/cached") and not hub.is_cached("example/absent")
-    loaded = (hub.load_encoder(name).transformer for name in ("example/cached", tiny_encoder))
-    assert len(set(map(hub.fingerprint, loaded))) == 1
 
 
 @pytest.mark.parametrize("pipeline", ["trained", "en_sm"])

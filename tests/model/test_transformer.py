@@ -10,7 +10,7 @@ from transformers import BertModel, BertTokenizerFast
 
 from spacy_argthread import ArgthreadError, load, to_dict
 from spacy_argthread.benchmark.speed import measure_speed
-from spacy_argthread.ml.hub import ENCODER_VARIABLE
+from spacy_argthread.ml.base import ENCODER_VARIABLE, load_base
 from spacy_argthread.ml.pretrained import FrozenEncoder
 from spacy_argthread.ml.shim import shims_of
 from spacy_argthread.ml.state_cache import state_cache
@@ -40,10 +40,10 @@ def config(folder, **embed):
 
 def test_frozen_and_tuned_vectors_equal_the_librarys_own(folder):
     model, tokenizer = BertModel.from_pretrained(folder), BertTokenizerFast.from_pretrained(folder)
-    readings = FrozenEncoder(folder, (2, 6), 4, 64).read(TEXTS)
+    readings = FrozenEncoder(load_base(folder), (2, 6), 4, 64).read(TEXTS)
     lengths = torch.tensor([len(reading.pieces) for reading in readings])
     pieces = torch.from_numpy(np.vstack([reading.pieces for reading in readings]))
-    tuned = TunedLayers(model.encoder.layer[4:]).eval()(lengths, pieces)
+    tuned = TunedLayers(load_base(folder), [4, 5])(lengths, pieces)
     for text, reading, top in zip(TEXTS, readings, tuned, strict=True):
         states = model(**tokenizer(text, return_tensors="pt"), output_hidden_states=True)
         low, high = (states.hidden_states[i][0].mean(dim=0) for i in (2, 6))
@@ -52,7 +52,7 @@ def test_frozen_and_tuned_vectors_equal_the_librarys_own(folder):
 
 
 def test_the_cache_spares_the_encoder(folder, tmp_path, monkeypatch):
-    encoder = FrozenEncoder(folder, (3,), None, 64)
+    encoder = FrozenEncoder(load_base(folder), (3,), None, 64)
     with state_cache(tmp_path / "vectors.db"):
         first = encoder.read(TEXTS)
     monkeypatch.delattr(FrozenEncoder, "_run")
@@ -94,7 +94,9 @@ def test_a_layer_that_the_encoder_lacks_is_named(folder):
 
 
 def test_8_bit_vectors_are_close_and_do_not_depend_on_the_batch(folder):
-    exact, rounded = (FrozenEncoder(folder, (1, 2), None, 64, flag) for flag in (False, True))
+    exact, rounded = (
+        FrozenEncoder(load_base(folder), (1, 2), None, 64, flag) for flag in (False, True)
+    )
     together = np.stack([reading.vector for reading in rounded.read([*TEXTS, "Close the park."])])
     alone = np.stack([rounded.read([text])[0].vector for text in TEXTS])
     assert np.array_equal(together[:-1], alone)

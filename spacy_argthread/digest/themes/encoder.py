@@ -15,7 +15,6 @@ from ...lang import DEFAULT
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PROJECTION = files("spacy_argthread").joinpath("data", "theme_projection.safetensors")
-_MAX_PIECES = 128
 
 Floats = NDArray[np.float32]
 
@@ -41,16 +40,9 @@ def is_at_hand(name: str) -> bool:
 
 def load_encoder(name: str) -> Encoder:
     """From a folder, the Hugging Face cache or the hub. Raises ArgthreadError if none has it."""
-    from ...ml.pretrained import FrozenEncoder
+    from ...ml.sentence_encoder import load_sentence_encoder
 
-    def frozen(layer: int) -> FrozenEncoder:
-        return FrozenEncoder(name, (layer,), None, _MAX_PIECES, quantized=True, replaceable=False)
-
-    last = frozen(frozen(0).transformer.config.num_hidden_layers)
-
-    def read(texts: list[str]) -> Floats:
-        return np.stack([reading.vector for reading in last.read(texts)])
-
+    read = load_sentence_encoder(name).encode
     if name != ENGLISH:
         return Encoder(name, read)
     change = load(PROJECTION.read_bytes())["change"].astype(np.float32)
