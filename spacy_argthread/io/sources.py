@@ -2,49 +2,30 @@
 
 from __future__ import annotations
 
-import bz2
-import gzip
 import io
-import lzma
 import re
-import sys
-import zlib
-from collections.abc import Callable, Iterator
+import zipfile
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-import chardet
+from xopen import xopen
 
 from ..errors import ArgthreadError, ThreadError
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from .decoding import UNDECODED, damaged_utf8_line, detect_encoding
 
 MAX_RECORD_CHARS = 128_000_000
 MAX_EXPANSION = 500
 EXPANSION_CHECKED_FROM = 32_000_000
 HEAD_BYTES = 1 << 20
 
-UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-JAPANESE = ("cp932", "euc_jis_2004")
 COMPRESSED_SUFFIXES = (".gz", ".zst", ".zstd", ".bz2", ".xz")
 
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_WESTERN = re.compile("[\xa0-\xff\u0152\u0153\u2010-\u2026\u20ac]")
 _LONG_LINE = "\udc00"  # no decoder gives it
-_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9]1AY&SY": bz2.open,
-    rb"\xfd7zXZ": lzma.open,
-    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": lambda raw: zstd.open(
-        raw, options={zstd.DecompressionParameter.window_log_max: 31}
-    ),
-}
+_SKIPPABLE_FRAME = re.compile(rb"[\x50-\x5f]\x2a\x4d\x18")  # pzstd starts so, unknown to xopen
 
 
 class NotADiscussion(ArgthreadError):
@@ -58,7 +39,7 @@ class Source:
     path: Path
     name: str
     given_encoding: str | None = None
-    in_folder: bool = False
+    folder: str | None = None  # the name of the given folder in which it was found
     container: str | None = None
     is_frame: bool = False  # the rows of a DataFrame, as JSONL
     label: str = field(default="", init=False)  # names the threads that have no id of their own
@@ -66,6 +47,10 @@ class Source:
     ends_with_newline: bool = field(default=True, init=False)
     position: int = field(default=0, init=False)
     skipped: bool = field(default=False, init=False)
+
+    @property
+    def in_folder(self) -> bool:
+        return self.folder is not None
 
     @property
     def suffix(self) -> str:
@@ -84,8 +69,10 @@ class Source:
     def encoding(self) -> str:
         if self.given_encoding:
             return self.given_encoding
-        found = self.detect_encoding((*UNICODE, *JAPANESE, "cp1252"), "utf-8")
-        if line := damaged_utf8_line(self.head(), found):
+        head = self.head()
+        if (found := detect_encoding(head)) is None:
+            raise NotADiscussion("unknown format: it holds binary data, not text")
+        if line := damaged_utf8_line(head, found):
             raise ThreadError(
                 "this line has a byte that is not valid UTF-8, among text that is. Mend it, or "
                 "give --encoding utf-8 to read all but the damaged records",
@@ -93,27 +80,13 @@ class Source:
             )
         return found
 
-    def detect_encoding(self, candidates: tuple[str, ...], default: str) -> str:
-        found = chardet.detect(
-            self.head(),
-            max_bytes=HEAD_BYTES,
-            include_encodings=("ascii", *candidates),
-            no_match_encoding=default,
-            compat_names=False,
-        )["encoding"]
-        if found is None:
-            raise NotADiscussion("unknown format: it holds binary data, not text")
-        return "utf-8" if found == "ascii" else found
-
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The bytes, decompressed."""
-        with self.path.open("rb") as raw:
-            start = raw.peek(10)
-            unpack = next(
-                (f for magic, f in _DECOMPRESSORS.items() if re.match(magic, start)), None
-            )
-            with unpack(raw) if unpack else raw as content:
+        # By its descriptor, as xopen would trust the name, which browsers keep when they unpack.
+        with self.path.open("rb", 0) as file, open(file.fileno(), "rb", closefd=False) as raw:
+            packing = "zst" if _SKIPPABLE_FRAME.match(raw.peek(4)) else None
+            with xopen(raw, "rb", threads=0, format=packing) as content:
                 yield io.BufferedReader(_Metered(self, raw, content), 1 << 16)
 
     def head(self, size: int = HEAD_BYTES) -> bytes:
@@ -128,8 +101,8 @@ class Source:
                     raise
         return head
 
-    def text_head(self) -> str:
-        return self.head().decode(self.encoding, "replace").lstrip("\ufeff")
+    def text_head(self, size: int = HEAD_BYTES) -> str:
+        return self.head(size).decode(self.encoding, "replace").lstrip("\ufeff")
 
     def is_blank(self) -> bool:
         return not any(line.strip() for line in self.lines(limit=HEAD_BYTES, newline="\r"))
@@ -164,7 +137,7 @@ class Source:
             return
         if _LONG_LINE in text:
             check_record_size(MAX_RECORD_CHARS)
-        if _UNDECODED.search(text):
+        if UNDECODED.search(text):
             raise self._undecodable()
 
     def _undecodable(self) -> ArgthreadError:
@@ -172,23 +145,6 @@ class Source:
             f"has bytes that are not valid {self.encoding}: it is damaged or truncated, or needs "
             "another --encoding (such as utf-8, cp1252 or cp932)"
         )
-
-
-def damaged_utf8_line(data: bytes, detected: str) -> int | None:
-    """The line of the first stray byte, if this is UTF-8 that the `detected` codec would garble.
-
-    Japanese codecs often form valid UTF-8 by chance, and CP1252 hardly ever.
-    """
-    if detected in UNICODE:
-        return None
-    text = data.decode("utf-8", "surrogateescape")
-    stray = _UNDECODED.findall(text)
-    n_sound = len(text) - len(text.encode("ascii", "ignore")) - len(stray)
-    if detected == "cp1252":
-        n_sound += 9 * len(_WESTERN.findall(text))
-    if not stray or n_sound < len(stray):
-        return None
-    return len(re.findall(r"\r\n?|\n", text[: text.index(stray[0])])) + 1
 
 
 def _pass_over(piece: str, text: IO[str]) -> str:
@@ -215,6 +171,11 @@ def check_expansion(packed: int, unpacked: int) -> None:
         )
 
 
+def check_archive(archive: zipfile.ZipFile, size: int) -> None:
+    """zipfile unpacks no more than a member declares."""
+    check_expansion(size, sum(member.file_size for member in archive.infolist()))
+
+
 class _Metered(io.RawIOBase):
     """Notes how far the file has been read, and stops at damage or a decompression bomb."""
 
@@ -230,7 +191,7 @@ class _Metered(io.RawIOBase):
             size = self._content.readinto1(buffer)
         except EOFError as error:
             raise ArgthreadError("is truncated: the compressed data ends early") from error
-        except (zlib.error, lzma.LZMAError, zstd.ZstdError, OSError) as error:
+        except Exception as error:  # each decompressor has a class of its own
             raise ArgthreadError(f"is damaged: {error}") from error
         self._total += size
         self._source.position = self._raw.tell()

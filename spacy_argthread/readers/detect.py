@@ -15,6 +15,7 @@ from ..io.sources import NotADiscussion, Source
 from ..sheet.rows import is_sheet_header
 from . import native, own_results
 from .formats import FORMATS, recognisers
+from .letters.documents import kind_of
 from .run import Run
 from .tabular.headers import first_rows, sheet_tables
 from .tabular.json_tables import json_table
@@ -24,13 +25,14 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", "")
 _MAIL_SUFFIXES = (".mbox", ".mbx", ".eml")
+_DOCUMENTATION = re.compile(r"(?i:readme.*|licen[cs]e|copying)(?:[-._][A-Z\d.-]+)?")
 _OTHER_FILES = {
-    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save it as XLSX or CSV",
-    rb"%PDF": "a PDF file; save its text as .txt, or its table as CSV",
+    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save it as XLSX, CSV or DOCX",
+    rb"\{\\rtf": "an RTF file; save it as DOCX",
     rb"(?s).{257}ustar": "a tar archive; unpack it first",
     rb"7z\xbc\xaf|Rar!": "an archive; unpack it first",
     rb"SQLite format|ARROW1": "a database file; export its comments as CSV or JSONL",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*": "an image",
     rb"\x1f\x8b|\x28\xb5\x2f\xfd": "compressed twice; decompress it once first",
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "HTML or XML; use a JSON or CSV export",
 }
@@ -52,9 +54,15 @@ def detect(source: Source, wanted: str | None, run: Run) -> str:
     if kind not in ("table", "json"):
         return kind
     source.container = kind
-    if wanted not in (None, "table", "json"):
-        return _detect_json(source, run, True) if wanted == "threads" else wanted
-    return _detect_json(source, run, False) if kind == "json" else _detect_table(source, run)
+    values = json_stream.sample(source, SAMPLE_SIZE) if kind == "json" else []
+    if len(values) < SAMPLE_SIZE:  # else the last page may be further on
+        for value in values:
+            run.pages.note(source.name, value)
+    if wanted not in (None, "table", "json", "threads"):
+        return wanted
+    if kind == "table":
+        return _detect_table(source, run)
+    return _detect_json(source, values, run, is_native=wanted == "threads")
 
 
 def companion_of(source: Source, wanted: str | None) -> str | None:
@@ -72,10 +80,7 @@ def _takes_records(name: str) -> bool:
 
 
 def _check_wanted_in_folder(source: Source) -> None:
-    if re.match(r"(?i)readme|licen[cs]e|copying", source.stem) or source.suffix in (
-        ".md",
-        ".markdown",
-    ):
+    if _DOCUMENTATION.fullmatch(source.stem) or source.suffix in (".md", ".markdown"):
         raise NotADiscussion("it looks like documentation")
 
 
@@ -83,6 +88,8 @@ def _container(source: Source, wanted: str | None) -> str:
     start, suffix = source.head(1 << 14), source.suffix
     if (name := _recognise("matches", start)) and wanted in (None, name):
         return name
+    if kind_of(start, suffix):
+        return "letters"
     if wanted is None:
         own_results.check_start(start)
     for magic, what in _OTHER_FILES.items():
@@ -99,7 +106,7 @@ def _container(source: Source, wanted: str | None) -> str:
         return "empty"
     if wanted in ("table", "json"):
         return wanted
-    if wanted is None and (name := _recognise("matches_text", source)):
+    if (name := _recognise("matches_text", source)) and wanted in (None, name):
         return name
     is_json = bool(re.match(r'[\[\s]*\{\s*["}]|\[\s*\]\s*$', head))
     is_json_only = wanted and wanted not in recognisers("matches_table")
@@ -154,8 +161,7 @@ def _detect_platform(tables: list[Table], run: Run) -> str | None:
     return None
 
 
-def _detect_json(source: Source, run: Run, is_native: bool) -> str:
-    values = json_stream.sample(source, SAMPLE_SIZE)
+def _detect_json(source: Source, values: list[Any], run: Run, *, is_native: bool) -> str:
     if not is_native and not run.columns:
         for name, matches in recognisers("matches_json").items():
             if any(map(matches, values[:5])):

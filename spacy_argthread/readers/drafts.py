@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,6 +11,8 @@ from ..errors import ThreadError
 from ..thread import MAX_POST_CHARS, MAX_THREAD_CHARS, MAX_THREAD_POSTS, Post, Thread
 from ..thread.codec import decode_sentence
 from ..thread.validate import check_post_count
+from .authors import Authors
+from .exclusion import without_posts
 from .run import Run
 
 
@@ -18,8 +21,9 @@ class Draft:
     """One post or, with `is_post` off, just facts about its thread.
 
     A draft with no `thread` joins its parent's. `root` is the id of the opening post, whether or
-    not the file has it. `declared` is how many posts the platform says that the thread has, and
-    `stubs` are the ids of posts that it says it left out.
+    not the file has it. `declared` is how many posts the platform says that the thread has,
+    `n_replies` how many answer this one, and `stubs` are the ids of posts that it left out.
+    `account` tells namesakes apart. What `is_private`, a post or a whole thread, is only counted.
     """
 
     place: str
@@ -35,6 +39,9 @@ class Draft:
     thread_meta: dict[str, Any] = field(default_factory=dict)
     declared: int | None = None
     stubs: list[str] = field(default_factory=list)
+    n_replies: int | None = None
+    account: str | None = None
+    is_private: bool = False
     is_post: bool = True
     problem: str | None = None  # why the post is refused
 
@@ -46,10 +53,11 @@ class Gathering:
     they have to be the same in every field, or the thread is refused.
     """
 
-    def __init__(self, name: str, trust_ids: bool) -> None:
+    def __init__(self, name: str, trust_ids: bool, authors: Authors) -> None:
         self.name = name
         self.meta: dict[str, Any] = {}
-        self._trust_ids = trust_ids
+        self._trust_ids, self._authors = trust_ids, authors
+        self._is_private = False
         self._drafts: list[Draft] = []
         self._positions: dict[str, int] = {}
         self._stubs: set[str] = set()
@@ -62,8 +70,11 @@ class Gathering:
         self._root = self._root or draft.root
         self._n_declared = max(self._n_declared, draft.declared or 0)
         self._stubs.update(draft.stubs)
-        self.meta |= draft.thread_meta
-        if problem := length_problem(draft.text):
+        self.meta |= {} if draft.is_private else draft.thread_meta
+        self._is_private |= draft.is_private and not draft.is_post
+        if draft.is_private:
+            draft.text = ""
+        elif problem := length_problem(draft.text):
             draft.text, draft.problem = "", problem
         if not draft.is_post or self._merge(draft):
             return
@@ -82,7 +93,9 @@ class Gathering:
             return True
         if not self._trust_ids and replace(earlier, place=draft.place) != draft:
             return False
-        if earlier.meta.get("deleted") or not draft.meta.get("deleted"):
+        if not earlier.is_private and (
+            earlier.meta.get("deleted") or not draft.meta.get("deleted")
+        ):
             self._drafts[position] = draft
         self._n_copies += 1
         return True
@@ -97,8 +110,15 @@ class Gathering:
         """Yield the thread, unless it is refused. `arrange` may reorder and link the drafts."""
         real = {d.id for d in self._drafts if not d.meta.get("placeholder")}
         n_real = self._n_posts - sum(bool(d.meta.get("placeholder")) for d in self._drafts)
+        if self._is_private:
+            run.receipt.private += n_real
+            return
+        private = {draft.id for draft in self._drafts if draft.is_private}
+        run.receipt.private += len(private)
         run.receipt.duplicates += self._n_copies
-        run.receipt.declared_missing += max(self._n_declared - n_real, len(self._stubs - real))
+        run.receipt.declared_missing += max(
+            self._n_declared - n_real, len(self._stubs - real), self._n_missing_replies()
+        )
         if not self._n_posts:
             return
         with run.guard(self._place, n_real):
@@ -108,7 +128,15 @@ class Gathering:
             except ThreadError as error:
                 error.thread = self.name
                 raise
-            yield from run.without(thread, problems)
+            thread = without_posts(thread, private, "private")
+            if thread.posts:
+                yield from run.without(thread, problems)
+
+    def _n_missing_replies(self) -> int:
+        """A platform's public counts leave out private replies."""
+        public = [draft for draft in self._drafts if not draft.is_private]
+        found = Counter(draft.parent for draft in public if not draft.meta.get("placeholder"))
+        return sum(max(0, (draft.n_replies or 0) - found[draft.id]) for draft in public)
 
     def _thread(
         self,
@@ -124,6 +152,9 @@ class Gathering:
         drafts = sorted(self._drafts, key=lambda draft: draft.id != self._root)
         if arrange:
             arrange(drafts)
+        for draft in drafts:
+            if not draft.is_private:
+                draft.author = self._authors.name(draft.author, draft.account)
         posts = [_post(draft, problems) for draft in drafts]
         if invent_parents:
             posts = _with_placeholders(posts, self._root)

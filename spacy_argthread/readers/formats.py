@@ -26,7 +26,7 @@ class Format:
     """`names` is what `--format` offers for it, if not its key. `aliases` are taken too.
 
     A format that `is_table` is a kind of plain table: it takes `--column`, and any sheet of a
-    workbook may be in it.
+    workbook may be in it. One that `has_files` adds its attachments to `run.attached`.
     """
 
     module: str
@@ -35,6 +35,7 @@ class Format:
     names: tuple[str, ...] | None = None
     aliases: tuple[str, ...] = ()
     is_table: bool = False
+    has_files: bool = False
 
     def reader(self) -> Callable[..., Iterator[Thread]]:
         return getattr(import_module(f"{__package__}.{self.module}"), self.function)
@@ -44,6 +45,7 @@ FORMATS = {
     "threads": Format("native", "read_threads", aliases=("thread",)),
     "posts": Format("native", "read_posts", names=()),
     "text": Format("native", "read_text", aliases=("txt",)),
+    "letters": Format("letters", joins=True, aliases=("pdf", "docx")),
     "empty": Format("native", "read_nothing", names=()),
     "table": Format("tabular.generic", names=("csv", "tsv", "xlsx"), aliases=("table",)),
     "json": Format("tabular.generic", aliases=("jsonl", "ndjson")),
@@ -52,18 +54,25 @@ FORMATS = {
     "hackernews": Format("platforms.hackernews", joins=True, aliases=("hn",)),
     "convokit": Format("platforms.convokit", joins=True),
     "github": Format("platforms.github", joins=True),
-    "slack": Format("platforms.slack", joins=True),
-    "discord": Format("platforms.discord", joins=True),
+    "slack": Format("platforms.slack", joins=True, aliases=("slackdump",), has_files=True),
+    "discord": Format("platforms.discord", joins=True, has_files=True),
+    "telegram": Format("platforms.telegram", joins=True, has_files=True),
+    "whatsapp": Format("platforms.whatsapp", has_files=True),
+    "zoom": Format("platforms.zoom"),
     "mastodon": Format("platforms.mastodon", joins=True),
     "bluesky": Format("platforms.bluesky", joins=True),
     "stackexchange": Format("platforms.stackexchange", joins=True),
     "youtube": Format("platforms.youtube", joins=True),
-    "regulations": Format("platforms.regulations", joins=True, aliases=("regulations.gov",)),
+    "regulations": Format(
+        "platforms.regulations", joins=True, aliases=("regulations.gov",), has_files=True
+    ),
+    "haveyoursay": Format("platforms.haveyoursay", joins=True, has_files=True),
     "decidim": Format("platforms.decidim", joins=True),
     "consul": Format("platforms.consul", joins=True),
     "polis": Format("platforms.polis"),
     "survey": Format("platforms.survey", aliases=("qualtrics", "surveymonkey"), is_table=True),
     "mbox": Format("platforms.mail", joins=True, aliases=("eml",)),
+    "wiki": Format("platforms.wiki", joins=True, aliases=("mediawiki",)),
     "disrpt": Format("treebanks.disrpt", aliases=("rels",)),
     "pdtb": Format("treebanks.pdtb", aliases=("pipe",)),
     "dat": Format("platforms.dat", aliases=("2ch", "5ch", "shitaraba")),

@@ -42,5 +42,13 @@ def check_header(names: Iterable[str]) -> None:
         raise _refusal("a digest")
 
 
+def check_document(document: Any) -> None:
+    """A DOCX report of 0.3.0 has no mark, and is known by its styles."""
+    about, styles = document.core_properties, document.styles
+    has_styles = not about.author and "Note" in styles and "Warning" in styles
+    if has_styles or "spacy-argthread" in f"{about.author} {about.comments}":
+        raise _refusal("a report")
+
+
 def _refusal(what: str) -> NotADiscussion:
     return NotADiscussion(f"it is {what} that argthread wrote, and not a discussion")

@@ -8,12 +8,14 @@ import re
 import shutil
 import sys
 import tempfile
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
 from ..errors import ArgthreadError
-from ..io.sources import Source
+from ..io.sources import Source, check_archive
 
 STDIN = "-"
 
@@ -33,8 +35,10 @@ def resolve(given: str) -> list[str]:
 def find_sources(
     name: str, encoding: str | None, cleanup: ExitStack, is_corpus: Callable[[Path], bool]
 ) -> Iterator[Source]:
-    """A source for each file. A folder that `is_corpus` is one source."""
+    """A source for each file. A folder that `is_corpus` is one source. A ZIP is a folder."""
     path = Path(name)
+    if path.suffix.lower() == ".zip" and path.is_file():
+        path = _unpacked(path, cleanup)
     if name == STDIN or not (path.is_file() or path.is_dir()):
         # Detection reads a file twice, which a pipe does not allow.
         copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory())) / "input"
@@ -47,11 +51,26 @@ def find_sources(
     while pending:
         current = pending.pop()
         if not current.is_dir() or is_corpus(current):
-            yield Source(current, str(current), encoding, in_folder=current != path)
+            shown = str(name / current.relative_to(path))
+            yield Source(current, shown, encoding, None if current == path else str(Path(name)))
         elif current.resolve() not in seen:
             seen.add(current.resolve())
             entries = [entry for entry in current.iterdir() if _is_content(entry)]
             pending += sorted(entries, key=lambda entry: _natural(entry.name), reverse=True)
+
+
+def _unpacked(path: Path, cleanup: ExitStack) -> Path:
+    folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory())) / path.stem
+    folder.mkdir()
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if "[Content_Types].xml" in archive.namelist():  # an Office file by another name
+                return path
+            check_archive(archive, path.stat().st_size)
+            archive.extractall(folder)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise ArgthreadError(f"is a damaged or password-protected ZIP file: {error}") from error
+    return folder
 
 
 def _is_content(path: Path) -> bool:

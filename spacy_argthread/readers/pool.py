@@ -11,6 +11,7 @@ from itertools import groupby
 from ..errors import ArgthreadError
 from ..io.sources import Source
 from ..thread import Thread
+from .authors import Authors
 from .drafts import Draft, Gathering
 from .run import Run
 
@@ -41,6 +42,7 @@ def gather(
     drafts: Iterable[Draft], run: Run, *, trust_ids: bool, default_thread: str | None = None
 ) -> Iterator[Gathering]:
     """Group drafts by thread, in order of first appearance. They wait in a temporary database."""
+    authors = Authors()
     try:
         with closing(sqlite3.connect("", check_same_thread=False)) as database:
             database.executescript(_SCHEMA)
@@ -56,7 +58,7 @@ def gather(
                 "ORDER BY threads.rowid, drafts.rowid"
             )
             for name, group in groupby(enumerate(rows, 1), lambda row: row[1][0]):
-                gathering = Gathering(name.decode("utf-8", "surrogatepass"), trust_ids)
+                gathering = Gathering(name.decode("utf-8", "surrogatepass"), trust_ids, authors)
                 for done, (_, data) in group:
                     gathering.add(Draft(**marshal.loads(data)))
                     run.share_built = done / total

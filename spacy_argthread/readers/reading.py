@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import codecs
 import os
-from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +13,13 @@ from ..errors import ArgthreadError, ThreadError, brief
 from ..io.sources import NotADiscussion, Source
 from ..thread import Thread
 from .dates import ORDERS
-from .detect import companion_of, detect, is_corpus
-from .earlier_runs import Batch, earlier_results, is_export
+from .detect import is_corpus
+from .earlier_runs import Batch
 from .exclusion import Exclusion
-from .formats import FORMATS, NAMES, SPELLINGS
+from .formats import NAMES, SPELLINGS
 from .frames import frame_source, is_frame
 from .paths import find_sources, resolve
+from .plan import make_plan, read_batch, without_attachments
 from .platforms import dumps
 from .run import Run
 from .tabular.columns import FIELDS
@@ -101,14 +100,21 @@ class Reading:
         self._record("reddit", sources)
 
     def _threads(self, plan: list[Batch]) -> Iterator[Thread]:
-        for batch in plan:
+        for planned in plan:
+            batch = without_attachments(planned, self._run)
             self._batch, self._run.share_built = batch.sources, None
             before = self._n_accounted()
-            yield from self._exclusion.filter(_read(batch, self._run), self.receipt)
+            if batch.sources:
+                yield from self._exclusion.filter(read_batch(batch, self._run), self.receipt)
             if self._n_accounted() == before:
                 self._refuse_postless(batch)
-            self._record(batch.format, batch.sources)
+            self._record(batch.format, planned.sources)
         self.warn_of_unmatched()
+        self.receipt.incomplete += self._run.pages.incomplete()
+        for name in self.receipt.incomplete:
+            self._run.warn("the export is incomplete: it says that there are more pages", name)
+        if self.receipt.private and not self.receipt.posts:
+            self._run.warn("all the messages are private, and so are left out")
         if not self._n_accounted() and (self.receipt.skipped or not self._allow_empty):
             why = "".join(f"; {s['path']}: {s['reason']}" for s in self.receipt.skipped[:3])
             names = ", ".join(one for one in self._inputs if isinstance(one, str))
@@ -116,7 +122,7 @@ class Reading:
 
     def _n_accounted(self) -> int:
         receipt = self.receipt
-        return receipt.threads + receipt.excluded + len(receipt.refused)
+        return receipt.threads + receipt.excluded + receipt.private + len(receipt.refused)
 
     def _refuse_postless(self, batch: Batch) -> None:
         is_empty = batch.format in ("empty", "threads")
@@ -145,40 +151,11 @@ class Reading:
         return (self._done + current) / self._total
 
     def _plan(self, cleanup: ExitStack) -> list[Batch]:
-        """The files in order, except that those of a format that joins files go together."""
-        batches: dict[object, Batch] = {}
-        companions: dict[Source, str] = {}
-        for source in list(self._sources(cleanup)):
-            with self._run.reading(source):
-                if source.in_folder and source.path.resolve() == self._id_list:
-                    raise NotADiscussion("it is the list of posts to exclude")
-                self._sizes[source] = source.path.stat().st_size
-                if name := companion_of(source, self._format):
-                    companions[source] = name
-                    continue
-                name = detect(source, self._format, self._run)
-                is_own = is_export(name, source)
-                key = name if FORMATS[name].joins and not is_own else source
-                batches.setdefault(key, Batch(name, is_export=is_own)).sources.append(source)
-        plan = list(batches.values())
-        _label(plan)
-        for batch in earlier_results(plan, _read_aside, self._run):
-            plan.remove(batch)
-            self._run.skip(batch.sources[0], "an earlier run wrote it from the other files")
-        self._total = sum(self._sizes[source] for batch in plan for source in batch.sources)
-        self._account_for(companions, {batch.format for batch in plan})
+        self._run.sources = list(self._sources(cleanup))
+        plan = make_plan(self._run, self._format, self._id_list)
+        self._sizes = {source: source.path.stat().st_size for b in plan for source in b.sources}
+        self._total = sum(self._sizes.values())
         return plan
-
-    def _account_for(self, companions: dict[Source, str], formats: set[str]) -> None:
-        for source, name in companions.items():
-            if name in formats:
-                self.receipt.files.append({"path": source.name, "format": name, "encoding": None})
-                continue
-            with self._run.reading(source):
-                raise NotADiscussion(
-                    f"is part of a {name} export whose posts are in other files; give the "
-                    "export's folder, or a --format to read it alone"
-                )
 
     def _sources(self, cleanup: ExitStack) -> Iterator[Source]:
         seen, n_frames = set(), 0
@@ -204,35 +181,6 @@ class Reading:
                     {"path": source.name, "format": name, "encoding": encoding}
                     | present(tables=source.tables)
                 )
-
-
-def _label(plan: list[Batch]) -> None:
-    """Name each file by its stem, unless two share it. Exports do not rename the other files."""
-    sources = [
-        (s, batch.is_export or batch.format == "empty") for batch in plan for s in batch.sources
-    ]
-    stems = Counter(source.stem for source, _ in sources)
-    original_stems = Counter(source.stem for source, is_result in sources if not is_result)
-    for source, is_result in sources:
-        n_alike = (stems if is_result else original_stems)[source.stem]
-        source.label = source.stem if n_alike == 1 else source.name
-
-
-def _read(batch: Batch, run: Run) -> Generator[Thread, None, None]:
-    format = FORMATS[batch.format]
-    if format.joins:
-        yield from format.reader()(batch.sources, run)
-        return
-    with run.reading(batch.sources[0]):
-        yield from format.reader()(batch.sources[0], run)
-
-
-def _read_aside(batch: Batch, run: Run) -> Generator[Thread, None, None]:
-    """Read without leaving a trace in the sources."""
-    sources = [copy(source) for source in batch.sources]
-    for source in sources:
-        source.tables = []
-    return _read(Batch(batch.format, sources), run)
 
 
 def _check_format(name: str) -> str:

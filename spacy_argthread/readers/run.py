@@ -6,11 +6,13 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..errors import ArgthreadError, ThreadError, ThreadWarning, brief, locate
 from ..io.sources import NotADiscussion, Source
 from ..thread import Thread
 from .exclusion import Exclusion, without_posts
+from .pages import Pages
 from .receipt import Receipt
 
 
@@ -21,6 +23,9 @@ class Run:
     date_order: str | None = None
     receipt: Receipt = field(default_factory=Receipt)
     exclusion: Exclusion = field(default_factory=lambda: Exclusion(()))
+    sources: list[Source] = field(default_factory=list)  # every file of the input
+    attached: set[Path] = field(default_factory=set)  # files and folders that an export owns
+    pages: Pages = field(default_factory=Pages)
     share_built: float | None = None  # set by readers that take in every file before they yield
     _is_quiet: bool = False
     _stopping: bool = False

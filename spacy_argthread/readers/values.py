@@ -86,6 +86,11 @@ def pick(record: Mapping[str, Any], *names: str) -> dict[str, Any]:
     return present(**{name: record.get(name) for name in names})
 
 
+def first(record: Mapping[str, Any], *names: str) -> Any:
+    """The first of the fields that is not null."""
+    return next((record[name] for name in names if record.get(name) is not None), None)
+
+
 def as_dict(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 

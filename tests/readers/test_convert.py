@@ -88,7 +88,7 @@ def test_options_override_detection(write):
 
 
 @pytest.mark.parametrize(
-    "name", sorted(set(NAMES) - {"text", "csv", "tsv", "xlsx", "polis", "survey"})
+    "name", sorted(set(NAMES) - {"text", "letters", "csv", "tsv", "xlsx", "polis", "survey"})
 )
 def test_a_wrong_format_is_an_error(write, name):
     for path in (write("a.txt", "Just a note.\n"), write("b.json", {"status": 404})):

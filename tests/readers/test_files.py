@@ -5,8 +5,7 @@ import lzma
 import zipfile
 
 import pytest
-
-from spacy_argthread.io.sources import zstd
+from xopen import zstd
 
 LINES = b"".join(b'{"id": "t%d", "posts": [{"text": "Close it."}]}\n' % i for i in range(3))
 PACKERS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}

@@ -1,4 +1,7 @@
-"""Bluesky: threads, feeds and lists of posts from its API, and the records of a repository."""
+"""Bluesky: threads, feeds and lists of posts from its API, and the records of a repository.
+
+The Python client writes the fields in snake case.
+"""
 
 from __future__ import annotations
 
@@ -14,13 +17,13 @@ from ..dates import to_time
 from ..drafts import Draft
 from ..pool import join
 from ..run import Run
-from ..values import as_dict, as_list, dig, paragraphs, present, to_id, to_int, to_text
+from ..values import as_dict, as_list, dig, first, paragraphs, present, to_id, to_int, to_text
 
 _LISTS = ("thread", "feed", "posts", "records", "data")
 
 
 def matches_json(value: Any) -> bool:
-    return any(
+    return bool(_direct_messages(value)) or any(
         post["uri"].startswith("at://") and ("text" in _record(post) or _is_hidden(post))
         for post, _ in islice(_walk(value), 5)
     )
@@ -41,9 +44,18 @@ def _walk(value: Any) -> Iterator[tuple[dict[str, Any], str | None]]:
             pending += [(node[k], None, False) for k in reversed(_LISTS) if k in as_dict(node)]
         elif not is_due and (parent := node.get("parent") or dig(node, "reply", "parent")):
             pending += [(node, _post_in(parent).get("uri"), True), (parent, None, False)]
+            if _post_in(root := dig(node, "reply", "root")).get("uri") != _post_in(parent).get(
+                "uri"
+            ):
+                pending.append((root, None, False))
         else:
             yield post, above
             pending.append((as_list(node.get("replies")), post["uri"], False))
+
+
+def _direct_messages(value: Any) -> list[Any]:
+    messages = as_list(dig(value, "messages"))
+    return [one for one in messages if dig(one, "sender", "did") and dig(one, "rev")]
 
 
 def _post_in(node: Any) -> dict[str, Any]:
@@ -64,14 +76,12 @@ def _is_hidden(post: dict[str, Any]) -> bool:
 def _collect(source: Source, run: Run) -> Iterator[Draft]:
     for record in records(source, run.refuse):
         posts = list(_walk(record.value))
-        if not posts and not as_dict(record.value).keys() & set(_LISTS):
+        run.receipt.private += len(_direct_messages(record.value))
+        if not posts and not as_dict(record.value).keys() & {*_LISTS, "messages"}:
             run.refuse(ThreadError("not a Bluesky post, thread or feed", record.place))
-        n_replies = sum(to_int(_field(post, "replyCount", "reply_count")) or 0 for post, _ in posts)
         for post, above in posts:
             with run.guard(record.place, 1, post["uri"]):
-                draft = _draft(post, above, record.place)
-                draft.declared = 1 + n_replies if "thread" in as_dict(record.value) else None
-                yield draft
+                yield _draft(post, above, record.place)
 
 
 def _draft(post: dict[str, Any], above: str | None, place: str) -> Draft:
@@ -81,26 +91,24 @@ def _draft(post: dict[str, Any], above: str | None, place: str) -> Draft:
     if "text" not in record:  # removed, blocked, or only named
         meta = {"deleted": True} if _is_hidden(post) else {"placeholder": True}
         return Draft(place, None, uri, "", above, meta=meta)
+    account, handle = uri.removeprefix("at://").partition("/")[0], dig(post, "author", "handle")
     return Draft(
         place,
         root,
         uri,
         paragraphs(_with_addresses(record), "[image]" if has_images else ""),
         to_id(dig(record, "reply", "parent", "uri")) or above,
-        dig(post, "author", "handle") or uri.removeprefix("at://").partition("/")[0],
-        to_time(_field(record, "createdAt", "created_at") or post.get("indexedAt")),
+        None if handle == "handle.invalid" else handle,  # as every lapsed handle is shown
+        to_time(first(record, "createdAt", "created_at") or post.get("indexedAt")),
         present(
-            display_name=_field(as_dict(post.get("author")), "displayName", "display_name"),
-            likes=_field(post, "likeCount", "like_count"),
-            reposts=_field(post, "repostCount", "repost_count"),
+            display_name=first(as_dict(post.get("author")), "displayName", "display_name"),
+            likes=first(post, "likeCount", "like_count"),
+            reposts=first(post, "repostCount", "repost_count"),
         ),
         root=root,
+        n_replies=to_int(first(post, "replyCount", "reply_count")),
+        account=account,
     )
-
-
-def _field(record: dict[str, Any], name: str, in_python: str) -> Any:
-    """The Python client writes the fields under names of its own."""
-    return record.get(name, record.get(in_python))
 
 
 def _with_addresses(record: dict[str, Any]) -> str:
@@ -110,7 +118,7 @@ def _with_addresses(record: dict[str, Any]) -> str:
     data, links = record["text"].encode("utf-8", "replace"), {}
     for facet in as_list(record.get("facets")):
         index = as_dict(dig(facet, "index"))
-        start, end = _field(index, "byteStart", "byte_start"), _field(index, "byteEnd", "byte_end")
+        start, end = first(index, "byteStart", "byte_start"), first(index, "byteEnd", "byte_end")
         for feature in as_list(dig(facet, "features")):
             if type(start) is type(end) is int and isinstance(dig(feature, "uri"), str):
                 links[start, end] = feature["uri"].encode("utf-8", "replace")

@@ -9,12 +9,24 @@ from ..drafts import Draft
 from ..parts import Parts
 
 
-class Channels(dict[str, Parts]):
-    """A channel is one thread. A long one goes on in further threads, which are left half empty
-    for the replies that come later."""
+class Channels:
+    """A channel is one thread, which no post opens. A long one goes on in further threads, which
+    are left half empty for the replies that come later."""
 
-    def __missing__(self, name: str) -> Parts:
-        return self.setdefault(name, Parts(name, share=0.5))
+    def __init__(self) -> None:
+        self._parts: dict[str, Parts] = {}
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._parts
+
+    def place(self, name: str, draft: Draft) -> Draft:
+        """Give the draft its thread. Every part may have a `root`, or a placeholder for it."""
+        parts = self._parts.setdefault(name, Parts(name, share=0.5))
+        parent = None if draft.parent == draft.root else draft.parent
+        draft.thread = parts.place(draft.id, parent, draft.text)
+        if draft.root is None:
+            draft.thread_meta["has_opening_post"] = False
+        return draft
 
 
 def by_time(drafts: list[Draft]) -> None:

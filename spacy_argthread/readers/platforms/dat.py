@@ -9,7 +9,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...errors import ThreadError
-from ...io.sources import JAPANESE, UNICODE, Source
+from ...io.decoding import JAPANESE, UNDECODED, UNICODE, detect_encoding
+from ...io.sources import Source
 from ...thread import Thread
 from ..dates import to_time
 from ..drafts import Draft
@@ -45,7 +46,7 @@ def matches_text(source: Source) -> bool:
 def read(source: Source, run: Run) -> Iterator[Thread]:
     if not source.given_encoding:  # these files often have a character cut in half
         usual = "euc_jis_2004" if re.match(rb"\d+<>(.*?<>){5}", source.head(8192)) else "cp932"
-        source.encoding = source.detect_encoding((*UNICODE, *JAPANESE), usual)
+        source.encoding = detect_encoding(source.head(), (*UNICODE, *JAPANESE), usual) or usual
     return join([source], run, _collect, _name_authors)
 
 
@@ -55,7 +56,7 @@ def _collect(source: Source, run: Run) -> Iterator[Draft]:
         if not line.strip("\r\n\x1a\0 "):
             continue
         place = f"{source.name}:{line_number}"
-        fields = re.sub("[\udc80-\udcff]", "\ufffd", line).rstrip("\r\n").split("<>")
+        fields = UNDECODED.sub("\ufffd", line).rstrip("\r\n").split("<>")
         if is_numbered is None:
             is_numbered = len(fields) >= 6 and fields[0].isdecimal()
         given = fields.pop(0) if is_numbered else ""

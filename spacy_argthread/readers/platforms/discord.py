@@ -18,6 +18,8 @@ from ..values import as_dict, as_list, dig, paragraphs, present, required_id, to
 from .chat import Channels, attachments, by_time
 
 _PLAIN, _REPLY = ("Default", "0", "None"), ("Reply", "19")
+_PRIVATE = re.compile(r"Direct.*|\w*PrivateThread|1|3|12")  # kinds of channel
+_EPHEMERAL = 64  # the flag of what only one person sees
 
 
 def matches_json(value: Any) -> bool:
@@ -32,17 +34,19 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
     channels = Channels()
 
     def collect(source: Source, run: Run) -> Iterator[Draft]:
+        run.attached.add(source.path.resolve().with_name(f"{source.path.name}_Files"))
         for record in records(source, run.refuse):
             value = as_dict(record.value)
-            name = dig(value, "channel", "name")
+            name, kind = dig(value, "channel", "name"), dig(value, "channel", "type")
+            is_private = bool(_PRIVATE.fullmatch(str(value.get("channel_type", kind))))
+            is_private |= dig(value, "guild", "name") == "Direct Messages"
             for message in map(as_dict, as_list(value.get("messages", [value]))):
                 with run.guard(record.place, 1, message.get("id")):
                     channel = to_id(dig(value, "channel", "id") or message.get("channel_id"))
                     draft = _draft(message, channel, record.place)
-                    parts = channels[channel or source.label]
-                    draft.thread = parts.place(draft.id, draft.parent, draft.text)
                     draft.thread_meta = present(title=name and f"#{name}")
-                    yield draft
+                    draft.is_private |= is_private
+                    yield channels.place(channel or source.label, draft)
 
     return join(sources, run, collect, by_time)
 
@@ -72,13 +76,16 @@ def _draft(message: dict[str, Any], channel: str | None, place: str) -> Draft:
         required_id(message.get("id")),
         text,
         to_id(target.get("messageId") or target.get("message_id")) if is_reply else None,
-        None if name == "Deleted User" else name,
+        name,
         to_time(message.get("timestamp")),
         present(
             display_name=shown if shown != name else None,
             reactions=sum(reactions) or None,
             notice=bool(is_bot or not text or kind not in (*_PLAIN, *_REPLY)),
         ),
+        # All deleted accounts share one id, and so do all who write through one webhook.
+        account=None if is_bot or name == "Deleted User" else to_id(author.get("id")),
+        is_private=bool((to_int(message.get("flags")) or 0) & _EPHEMERAL),
     )
 
 

@@ -28,6 +28,7 @@ from ..values import (
     to_text,
 )
 
+_LISTS = ("posts", "latest_posts", "private_posts")
 _STAFF_TYPE, _ACTION_TYPE, _WHISPER_TYPE = 2, 3, 4
 # Older sites wrote what a moderator did as a staff post, with no action code.
 _ACTION = re.compile(
@@ -50,16 +51,19 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
 
 def _posts(record: dict[str, Any]) -> list[Any]:
     holder = as_dict(record.get("post_stream")) or record
-    return as_list(holder.get("posts", holder.get("latest_posts", [record])))
+    return as_list(next((holder[key] for key in _LISTS if key in holder), [record]))
 
 
 def _collect(source: Source, run: Run) -> Iterator[Draft]:
     for record in records(source, run.refuse):
         value = as_dict(record.value)
         topic = value if "post_stream" in value else {}
-        for post in _posts(value):
-            with run.guard(record.place, 1, as_dict(post).get("id")):
-                yield _draft(as_dict(post), topic, record.place, source.label)
+        for post in map(as_dict, _posts(value)):
+            with run.guard(record.place, 1, post.get("id")):
+                yield (draft := _draft(post, topic, record.place, source.label))
+                kinds = (topic.get("archetype"), post.get("topic_archetype"), post.get("archetype"))
+                if "private_message" in kinds or "private_posts" in value:
+                    yield Draft(record.place, draft.thread, is_private=True, is_post=False)
 
 
 def _draft(post: dict[str, Any], topic: dict[str, Any], place: str, default_thread: str) -> Draft:
@@ -91,7 +95,6 @@ def _draft(post: dict[str, Any], topic: dict[str, Any], place: str, default_thre
             quotes=quotes,
             likes=next(iter(likes), None),
             notice=number != 1 and _is_notice(post, text),
-            whisper=to_int(post.get("post_type")) == _WHISPER_TYPE,
             deleted=any(post.get(key) for key in ("user_deleted", "deleted_at", "hidden")),
         )
         | pick(post, "action_code", "hidden"),
@@ -99,6 +102,7 @@ def _draft(post: dict[str, Any], topic: dict[str, Any], place: str, default_thre
         thread_meta=present(title=title),
         declared=len(as_list(as_dict(topic.get("post_stream")).get("stream")))
         or to_int(topic.get("posts_count")),
+        is_private=to_int(post.get("post_type")) == _WHISPER_TYPE,
     )
 
 

@@ -16,7 +16,18 @@ from ..drafts import Draft
 from ..markup import html_to_text, markdown_to_text
 from ..pool import join
 from ..run import Run
-from ..values import as_dict, paragraphs, pick, present, required_id, to_id, to_int, to_text
+from ..values import (
+    as_dict,
+    dig,
+    first,
+    paragraphs,
+    pick,
+    present,
+    required_id,
+    to_id,
+    to_int,
+    to_text,
+)
 
 _QUOTES_REACH_BACK = 300  # posts, besides the opening one
 _ADDRESS = re.compile(r"([\w.-]{1,100}/[\w.-]{1,100})/(?:issues|pulls?|discussions)/(\d+)")
@@ -124,7 +135,6 @@ def _draft(
     node: dict[str, Any], is_opener: bool, above: dict[str, Any] | None, place: str, thread: str
 ) -> Draft:
     user = as_dict(node.get("user") or node.get("author") or node.get("actor"))
-    times = (node.get(key) for key in ("created_at", "createdAt", "submitted_at", "submittedAt"))
     if "body" in node:
         text = markdown_to_text(to_text(node["body"]), html=True)
     else:
@@ -136,8 +146,8 @@ def _draft(
         text,
         to_id(node.get("in_reply_to_id"))
         or (_id(above) if above and "title" not in above else None),
-        user.get("login"),
-        to_time(next(filter(None, times), None)),
+        None if user.get("login") == "ghost" else user.get("login"),  # any deleted account
+        to_time(first(node, "created_at", "createdAt", "submitted_at", "submittedAt")),
         present(
             url=node.get("html_url") or node.get("url"),
             association=node.get("author_association") or node.get("authorAssociation"),
@@ -145,6 +155,8 @@ def _draft(
             minimized=node.get("isMinimized"),
         )
         | pick(node, "state", "path"),
+        n_replies=to_int(dig(node, "replies", "totalCount")),
+        is_private=node.get("state") == "PENDING",  # a review that is not yet sent
     )
     if is_opener:
         title, n_comments = to_text(node["title"]), node.get("comments")
@@ -153,6 +165,7 @@ def _draft(
         draft.meta["opener"] = True
         draft.thread_meta = present(title=title, url=draft.meta.get("url"))
         draft.declared = 1 + (to_int(as_dict(n_comments).get("totalCount", n_comments)) or 0)
+        draft.declared += to_int(node.get("review_comments")) or 0
     return draft
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,9 +14,21 @@ from ..drafts import Draft
 from ..markup import html_to_text
 from ..pool import join
 from ..run import Run
-from ..values import as_dict, as_list, dig, paragraphs, pick, present, required_id, to_id, to_text
+from ..values import (
+    as_dict,
+    as_list,
+    dig,
+    paragraphs,
+    pick,
+    present,
+    required_id,
+    to_id,
+    to_int,
+    to_text,
+)
 
 _LISTS = ("ancestors", "status", "descendants", "statuses", "orderedItems")
+_PUBLIC = (None, "public", "unlisted", "local")
 
 
 def matches_json(value: Any) -> bool:
@@ -58,6 +71,7 @@ def _collect(source: Source, run: Run) -> Iterator[Draft]:
 
 def _draft(status: dict[str, Any], place: str) -> Draft:
     account = as_dict(status.get("account"))
+    actor = status["attributedTo"] if isinstance(status.get("attributedTo"), str) else None
     media = as_list(status.get("media_attachments") or status.get("attachment"))
     return Draft(
         place,
@@ -69,12 +83,20 @@ def _draft(status: dict[str, Any], place: str) -> Draft:
             " ".join("[image]" for _ in media),
         ),
         to_id(status.get("in_reply_to_id") or status.get("inReplyTo")),
-        account.get("acct") or account.get("username") or _name_in(status.get("attributedTo")),
+        account.get("acct") or account.get("username") or (actor and actor.rpartition("/")[2]),
         to_time(status.get("created_at") or status.get("published")),
         pick(status, "url", "language", "visibility", "favourites_count", "reblogs_count")
         | present(display_name=account.get("display_name"), bot=account.get("bot")),
+        n_replies=to_int(status.get("replies_count")),
+        account=to_text(account.get("url")) or actor,
+        is_private=not _is_public(status),
     )
 
 
-def _name_in(address: Any) -> str | None:
-    return address.rpartition("/")[2] if isinstance(address, str) else None
+def _is_public(status: dict[str, Any]) -> bool:
+    """An outbox has no visibility, and names the public among a post's recipients."""
+    if status.keys() & {"to", "cc"}:
+        given = [status.get("to"), status.get("cc")]
+        recipients = [one for part in given for one in as_list(part) or [part]]
+        return any(re.search(r"(?:^|[#:])Public$", str(one)) for one in recipients)
+    return status.get("visibility") in _PUBLIC

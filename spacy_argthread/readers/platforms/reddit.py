@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Generator, Iterator, Mapping
 from typing import Any
+from xml.sax.saxutils import unescape
 
 from ...errors import ThreadError
 from ...io.json_stream import records
@@ -29,7 +30,6 @@ from ..values import (
     to_text,
 )
 
-_ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _OVERWRITTEN = re.compile(r"This post was mass deleted and anonymized with \[?Redact")
 _MODERATION = re.compile(
     r"(?i)\b(?:your|this|the) (?:comment|post|submission|thread)s?\b.{0,200}?"
@@ -81,13 +81,9 @@ def is_notice(author: Any, body: str, distinguished: Any) -> bool:
 
 def clean(text: str) -> str:
     """On top of Markdown, Reddit escapes three characters and marks spoilers and small print."""
-    text = re.sub(r">!([^\n]{1,2000}?)!<", r"\1", _unescape(text))
+    text = re.sub(r">!([^\n]{1,2000}?)!<", r"\1", unescape(text))
     text = re.sub(r"(?<![^\s\[])\^+(?:\(([^()\n]{0,500})\)|(?=[\w|\[]))", r"\1", text)
     return markdown_to_text(text)
-
-
-def _unescape(text: str) -> str:
-    return re.sub("|".join(_ESCAPES), lambda match: _ESCAPES[match[0]], text)
 
 
 def _collect(source: Source, run: Run) -> Iterator[Draft]:
@@ -150,7 +146,7 @@ def _draft(record: dict[str, Any], place: str, thread: str | None) -> Draft:
         id,
         id,
         body if is_removal(body) else clean(body),
-        author=None if author == "[deleted]" else author,
+        author=author,
         time=to_time(record.get("created_utc")),
         meta=present(
             score=to_int(record.get("score")),
@@ -158,6 +154,7 @@ def _draft(record: dict[str, Any], place: str, thread: str | None) -> Draft:
         )
         | pick(record, "permalink", "distinguished", "stickied"),
         thread_meta=pick(record, "subreddit"),
+        is_private="dest" in record or record.get("subreddit_type") == "private",
     )
     if is_comment:
         parent = to_id(record.get("parent_id")) or ""
@@ -167,8 +164,8 @@ def _draft(record: dict[str, Any], place: str, thread: str | None) -> Draft:
         if draft.parent == id:  # the oldest dumps make a top-level comment its own parent
             draft.parent = draft.thread
     else:
-        title = _unescape(to_text(record.get("title")))
-        url = _unescape(to_text(record.get("url")))
+        title = unescape(to_text(record.get("title")))
+        url = unescape(to_text(record.get("url")))
         draft.text = paragraphs(title, draft.text)
         draft.thread_meta |= present(title=title, url=url)
         draft.declared = (to_int(record.get("num_comments")) or 0) + 1

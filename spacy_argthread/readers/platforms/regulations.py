@@ -7,11 +7,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from ...io.column_names import fold
 from ...io.json_stream import records, sample
 from ...io.sources import Source
 from ...thread import Thread
+from ..authors import is_anonymous
 from ..dates import DateColumn
 from ..drafts import Draft
+from ..letters.attachments import Attachments
 from ..markup import escape_unknown_tags, html_to_text
 from ..run import Run
 from ..tabular.table import Item, Table
@@ -34,19 +37,16 @@ from .civic import items, other_columns, read_rows
 _USED = {"id", "documentid", "comment", "commentondocumentid", "commenton", "title", "posteddate"}
 _USED |= {"firstname", "lastname", "withdrawn", "iswithdrawn", "documenttype", "docketid", "type"}
 _USED |= {"objectid", "highlightedcontent", "abstract", "docabstract", "displayproperties"}
+_USED |= {"relationshipsattachmentsdata", "linksself"}
 _SENDER = re.compile(
     r"(?i).{0,60}?\b(?:comments?|submission|letter)\b.{0,80}?\b(?:from|by) (.{1,200})"
     r"|(?:public )?comments?(?: \(\d+\))? of ((?-i:[A-Z]).{1,200}?)(?: (?:on|re:?) .*)?"
     r"|(.{1,200}) [-–] comments?"
     r"|((?-i:[A-Z][\w'’-]+, [A-Z][\w'’-]+(?: [A-Z]\.?)?))"
 )
-_NOBODY = re.compile(r"(?i)(?:anonymous|anon|unknown|n/?a|\W)*")
 _MARKUP = re.compile(r"</?(?:br|p|span|div)\b|&#?\w+;")
-# A comment with no word of its own, such as the site's "See attached file(s)"
-_POINTER = re.compile(
-    r"(?i)(?:\W*(?:please|see|find|the|my|our|is|are|attach(?:ed|ments?)|(?:file|document|letter"
-    r"|comment|pdf)(?:s|\(s\))?|thank you|thanks)(?!\w))*+\W*"
-)
+# What flattening the API's records puts before a field's name
+_PREFIX = re.compile(r"(?i)^(?:data[._/ ]+)?(?:attributes[._/ ]+)?")
 
 
 def matches_json(value: Any) -> bool:
@@ -57,7 +57,7 @@ def matches_json(value: Any) -> bool:
 
 
 def matches_table(table: Table) -> bool:
-    names = {name.removeprefix("attributes") for name in table.folded_names}
+    names = {fold(_PREFIX.sub("", name)) for name in table.sample}
     return bool(names & {"documentid", "id"}) and (
         {"commentondocumentid", "comment"} <= names
         or {"docketid", "documenttype", "posteddate"} <= names
@@ -67,12 +67,15 @@ def matches_table(table: Table) -> bool:
 def read(sources: list[Source], run: Run) -> Iterator[Thread]:
     """A thread for each document that has comments. Other documents are not posts."""
     counts: Counter[str] = Counter()
-    documents = Channels()
+    documents, files = Channels(), Attachments(sources, run)
 
     def to_draft(item: Item, dates: DateColumn) -> Draft:
         draft = _draft(item, dates)
+        files.claim(draft.id)
+        files.claim(draft.root)
         if draft.is_post and draft.id != draft.root:
-            draft.thread = documents[draft.thread or sources[0].label].next(draft.text)
+            files.add_to(draft, [draft.id], _n_attachments(item.folded))
+            documents.place(draft.thread or sources[0].label, draft)
             counts["attached"] += "attachments" in draft.meta
             counts["pointers"] += "attachment_only" in draft.meta
             counts["campaigns"] += (to_int(item.folded.get("duplicatecomments")) or 0) > 1
@@ -96,7 +99,7 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
             sources[0].name,
         )
     for key, what in {
-        "attached": "comments with attachments, which are not read (see meta.attachments)",
+        "attached": "comments with attachments that are not read (see meta.attachments)",
         "pointers": "comments that only point to an attachment, and so are not analysed",
         "campaigns": "comments that stand for several copies, and are counted once",
         "unanswered": "documents that are left out, as no comment here is on them",
@@ -113,7 +116,7 @@ def _records(value: Any) -> list[Any]:
 def _rows(source: Source, run: Run) -> Iterator[Item]:
     if source.container != "json" or not any(map(matches_json, sample(source, 5))):
         for item in items(source, run):
-            values = {re.sub(r"^attributes[._]", "", k): v for k, v in item.values.items()}
+            values = {_PREFIX.sub("", k): v for k, v in item.values.items()}
             yield Item(values, item.place)
         return
     for record in records(source, run.refuse):
@@ -152,13 +155,11 @@ def _draft(item: Item, dates: DateColumn) -> Draft:
         _plain(row.get("organization") or row.get("organizationname")),
         sender,
     )
-    draft.author = next((name for name in names if not _NOBODY.fullmatch(name)), None)
+    draft.author = next((name for name in names if not is_anonymous(name)), None)
     if title and not sender:
         draft.meta["title"] = title
     if is_true(row.get("withdrawn") or row.get("iswithdrawn")):
         draft.meta["deleted"] = True
-    else:
-        draft.meta |= _attachments(row, draft.text)
     return draft
 
 
@@ -172,11 +173,14 @@ def _sender(title: str, docket: str | None, text: str) -> str:
     return title if is_name and is_signed else ""
 
 
-def _attachments(row: dict[str, Any], text: str) -> dict[str, Any]:
-    number = to_int(row.get("attachments")) or to_text(row.get("attachmentfiles")).count("://")
-    if _POINTER.fullmatch(text) and (not text or "attach" in text.lower()):
-        return {"attachments": number or 1, "attachment_only": True, "notice": True}
-    return present(attachments=number or None)
+def _n_attachments(row: dict[str, Any]) -> int:
+    """The bulk download lists each form of a document. A flattened record has a list as text."""
+    addresses = re.findall(r"://[^\s,]+", to_text(row.get("attachmentfiles")))
+    listed = row.get("relationshipsattachmentsdata")
+    n_listed = len(listed) if isinstance(listed, list) else str(listed).count("{")
+    n_listed += "relationshipsattachmentsdataattachments" in row  # as a JSON table has one
+    n_files = len({address.rpartition(".")[0] for address in addresses})
+    return to_int(row.get("attachments")) or n_listed or n_files
 
 
 def _plain(value: Any) -> str:

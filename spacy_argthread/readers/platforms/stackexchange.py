@@ -104,6 +104,8 @@ def _as_in_api(row: dict[str, Any]) -> list[Any]:
         "owner": {"display_name": name},
         "creation_date": row.get("creationdate"),
         "score": to_int(row.get("score")),
+        "answer_count": row.get("answercount"),
+        "comment_count": row.get("commentcount"),
     }
     return [post]
 
@@ -120,6 +122,7 @@ def _draft(post: dict[str, Any], key: str, id: str, above: str | None, place: st
     question = to_id(post.get("question_id"))
     title = html.unescape(to_text(post.get("title"))) if key == "question_id" else ""
     parent = {"comment_id": to_id(post.get("post_id")), "answer_id": question}.get(key)
+    n_comments = to_int(post.get("comment_count")) or len(as_list(post.get("comments")))
     return Draft(
         place,
         question,
@@ -131,7 +134,8 @@ def _draft(post: dict[str, Any], key: str, id: str, above: str | None, place: st
         pick(post, "score", "is_accepted", "tags"),
         root=question,
         thread_meta=present(title=title, url=post.get("link") if title else None),
-        declared=1 + (to_int(post.get("answer_count")) or 0),
+        n_replies=n_comments + (to_int(post.get("answer_count")) or 0),
+        account=to_id(dig(post, "owner", "user_id") or dig(post, "owner", "account_id")),
     )
 
 

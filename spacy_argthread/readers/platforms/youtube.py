@@ -16,7 +16,18 @@ from ..markup import html_to_text
 from ..pool import join
 from ..run import Run
 from ..tabular.table import Table
-from ..values import as_dict, as_list, dig, paragraphs, present, required_id, to_id, to_int, to_text
+from ..values import (
+    as_dict,
+    as_list,
+    dig,
+    first,
+    paragraphs,
+    present,
+    required_id,
+    to_id,
+    to_int,
+    to_text,
+)
 from .chat import Channels, follow_mentions
 from .civic import items
 
@@ -62,9 +73,7 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
                 with run.guard(place, 1, post.get("id") or post.get("cid")):
                     draft = _draft(post, to_id(video), place)
                     if video or "parentId" not in post:  # else it joins its parent's thread
-                        top = None if draft.parent == draft.root else draft.parent
-                        parts = videos[to_id(video) or source.label]
-                        draft.thread = parts.place(draft.id, top, draft.text)
+                        videos.place(to_id(video) or source.label, draft)
                     yield draft
 
     return join(sources, run, collect, _link_replies)
@@ -96,8 +105,9 @@ def _walk(record: dict[str, Any]) -> Iterator[Found]:
         value, video = pending.pop()
         node = as_dict(value) | as_dict(dig(value, "snippet"))
         video = node.get("videoId") or (node.get("id") if "title" in node else video)
+        about = {key: node.get(key) for key in ("totalReplyCount", "isPublic")}
         below = [
-            *([node["topLevelComment"]] if "topLevelComment" in node else []),
+            *([as_dict(node["topLevelComment"]) | about] if "topLevelComment" in node else []),
             *as_list(node.get("items") or node.get("entries") or node.get("comments")),
             *as_list(dig(node, "replies", "comments")),
         ]
@@ -109,28 +119,31 @@ def _walk(record: dict[str, Any]) -> Iterator[Found]:
 
 def _draft(post: dict[str, Any], video: str | None, place: str) -> Draft:
     id = required_id(post.get("id") or post.get("cid"))
-    time = _first(post, "timestamp", "publishedAt", "time_parsed", "upload_date")
+    time = first(post, "timestamp", "publishedAt", "time_parsed", "upload_date")
     draft = Draft(place, None, id, time=to_time(time), root=video)
     if "title" in post:
         title = to_text(post["title"])
         n_comments = post.get("comment_count") or dig(post, "statistics", "commentCount")
         draft.text = paragraphs(title, to_text(post.get("description")))
-        draft.author = _first(post, "uploader", "channel", "channelTitle")
+        draft.author = first(post, "uploader", "channel", "channelTitle")
+        draft.account = to_id(first(post, "channel_id", "channelId"))
         draft.thread_meta = present(title=title, url=post.get("webpage_url"))
         draft.declared = 1 + (to_int(n_comments) or 0)
         return draft
-    own, shown = _first(post, "text", "textOriginal"), to_text(post.get("textDisplay"))
+    own, shown = first(post, "text", "textOriginal"), to_text(post.get("textDisplay"))
     is_html = re.search(r"<br>|</[abi]>|&#?\w+;", shown)
     draft.text = to_text(own) or (html_to_text(shown) if is_html else shown)
-    draft.author = to_text(_first(post, "author", "authorDisplayName")).lstrip("@") or None
-    parent = to_id(_first(post, "parent", "parentId")) or id.rpartition(".")[0]
+    draft.author = to_text(first(post, "author", "authorDisplayName")).lstrip("@") or None
+    parent = to_id(first(post, "parent", "parentId")) or id.rpartition(".")[0]
     draft.parent = video if parent in ("root", "") else parent
-    draft.meta = present(likes=to_int(_first(post, "like_count", "likeCount", "votes")))
+    draft.meta = present(likes=to_int(first(post, "like_count", "likeCount", "votes")))
+    draft.account = to_id(
+        dig(post, "authorChannelId", "value") or first(post, "author_id", "channel")
+    )
+    draft.n_replies = to_int(first(post, "totalReplyCount", "replies"))
+    is_held = post.get("moderationStatus") not in (None, "published")
+    draft.is_private = is_held or post.get("isPublic") is False
     return draft
-
-
-def _first(post: dict[str, Any], *keys: str) -> Any:
-    return next((post[key] for key in keys if post.get(key) is not None), None)
 
 
 def _link_replies(drafts: list[Draft]) -> None:

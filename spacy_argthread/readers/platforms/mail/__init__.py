@@ -96,7 +96,9 @@ def _draft(envelope: Envelope, body: str, n_attached: int, place: str) -> Draft:
         | present(attachments=n_attached or None)
         | {_BODY: (body, envelope.is_reply)},
         root=root.top,
-        thread_meta=present(title=root.topic),
+        thread_meta=present(title=None if root.is_private else root.topic),
+        account=envelope.account,
+        is_private=envelope.is_private,
     )
 
 

@@ -9,9 +9,7 @@ import email.header
 import email.policy
 import re
 
-import chardet
-
-from ....io.sources import JAPANESE, damaged_utf8_line
+from ....io.decoding import damaged_utf8_line, detect_encoding
 
 # Mail programs label these with the standard's name, and write the vendor's superset.
 _SUPERSETS = {
@@ -64,7 +62,5 @@ codecs.register_error(_AS_WINDOWS, _as_windows)
 
 
 def _detect(data: bytes) -> str:
-    candidates = ("ascii", "utf-8", "iso2022_jp_2", "iso2022_jp_ext", *JAPANESE, "cp1252")
-    found = chardet.detect(data, include_encodings=candidates, compat_names=False)
-    codec = found["encoding"] or "utf-8"
+    codec = detect_encoding(data, default="cp1252") or "utf-8"
     return "utf-8" if damaged_utf8_line(data, codec) else codec

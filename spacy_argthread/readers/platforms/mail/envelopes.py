@@ -10,6 +10,7 @@ from hashlib import sha1
 from itertools import pairwise
 
 from ....thread.tree import timestamp
+from ...authors import is_anonymous
 from ...dates import to_time
 from .charsets import decode, header_text
 
@@ -26,7 +27,9 @@ class Envelope:
     references: list[str]
     subject: str
     author: str | None
+    account: str | None
     time: str | None
+    is_private: bool
     root: Envelope | None = None
     parent: str | None = None
     is_inferred: bool = False
@@ -62,8 +65,9 @@ def read_envelope(data: bytes, encoding: str | None) -> Envelope:
         id,
         [other for other in references if other != id],
         header_text(headers.get("Subject", "")),
-        _author(header_text(headers.get("From", ""))),
+        *_sender(header_text(headers.get("From", ""))),
         to_time(date),
+        bool(re.search(r"(?i)private|confidential", str(headers.get("Sensitivity")))),
     )
 
 
@@ -75,11 +79,18 @@ class _HeadersOnly(email.policy.Compat32):
 _RAW_HEADERS = _HeadersOnly()
 
 
-def _author(sender: str) -> str | None:
-    if match := re.fullmatch(r"\S+(?:@| at | en )\S+ \((.*)\)", sender):  # as Pipermail has it
-        return match[1].strip('"') or sender.partition(" (")[0]
-    name, _, address = sender.partition("<")
-    return re.sub(r" via \S+$", "", name.strip().strip("\"'")) or address.rstrip(">") or None
+def _sender(sender: str) -> tuple[str | None, str | None]:
+    """The name, and the account. A list or a web form sends for many people from one address, so
+    the account has the name in it."""
+    if match := re.fullmatch(r"(\S+(?:@| at | en )\S+) \((.*)\)", sender):  # as Pipermail has it
+        address, name = match.groups()
+    else:
+        name, _, address = sender.rstrip(">").partition("<")
+    name, is_relayed = re.subn(r" via \S+$", "", name.strip().strip("\"'"))
+    name = name or address
+    if is_relayed or is_anonymous(name):
+        return name or None, None
+    return name, re.sub(" (?:at|en) ", "@", f"{name} <{address}>").casefold()
 
 
 def thread(envelopes: list[Envelope]) -> None:
