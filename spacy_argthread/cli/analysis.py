@@ -13,7 +13,7 @@ import typer
 from ..errors import ArgthreadError, ThreadError
 from ..lang import LANGUAGES, identify
 from ..llm.client import DEFAULT_CONTEXT, DEFAULT_REQUESTS, MIN_CONTEXT, Client
-from ..llm.server import KEY_VARIABLE, check_url
+from ..llm.connection import KEY_VARIABLE, OPENAI_KEY_VARIABLE, check_url
 from ..running.analyzer import SIZES, Analyzer, batches
 from ..running.routing import MISMATCH, OtherLanguages, identified
 from ..thread import Thread
@@ -79,7 +79,8 @@ class Analysis:
         _llm_option(
             "URL",
             "The OpenAI-compatible server that is sent the text, such as "
-            f"http://localhost:8080/v1. A key is read from {KEY_VARIABLE}.",
+            f"http://localhost:8080/v1. Its key is read from {KEY_VARIABLE}, and "
+            f"OpenAI's from {OPENAI_KEY_VARIABLE}.",
         ),
     ] = None
     llm_model: Annotated[str | None, _llm_option("NAME", "The server's name for the model.")] = None

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from functools import cached_property
+from contextlib import contextmanager
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import typer
 
-from ..errors import ArgthreadError, ThreadError
+from ..errors import ThreadError
 from ..lang import blank
-from ..llm.client import MAX_OPENING_REFUSALS, Client
-from ..llm.labeller import Labeller, pipeline_name, prepare
+from ..llm.client import Client
+from ..llm.labeller import Labeller, pipeline_name
 from ..thread import Thread
 from . import messages
 from .inputs import Inputs
@@ -54,6 +54,7 @@ class LanguageModel:
     def run(self, inputs: Inputs, passes: Callable[[Thread], bool]) -> Iterator[Thread]:
         """The input's threads, less those that are refused. All are read before one is sent."""
         threads = list(inputs.threads())
+        self._labeller.on_refusal = partial(_refuse_post, inputs)
         n_refused = n_kept = 0
         for thread, result in zip(threads, self.label(threads, passes), strict=True):
             if isinstance(result, Thread):
@@ -62,31 +63,18 @@ class LanguageModel:
                 continue
             refuse(inputs, thread, result)
             n_refused += 1
-            if n_refused == MAX_OPENING_REFUSALS and not n_kept:
-                raise ArgthreadError(f"stopping, as the first {n_refused} threads were all refused")
         if n_refused and not n_kept:
             inputs.finish()  # ends the command, before an output file is replaced
 
     def label(
         self, threads: list[Thread], passes: Callable[[Thread], bool] = lambda _: False
     ) -> Iterator[Thread | ThreadError]:
-        """A thread that `passes` is not sent, though the others may name its authors."""
-        copies: Iterator[Thread] = map(prepare, threads)
-        if self._pseudonymize:
-            from ..privacy.pseudonyms import pseudonymize
-
-            copies = pseudonymize(copies)
-        results = self._labeller.label(
-            pair for pair in zip(threads, copies, strict=True) if not passes(pair[0])
-        )
         self._n_threads += len(threads)
         if not all(map(passes, threads)):
             self.announce()
-        with closing(results):
-            for thread in threads:
-                result = thread if passes(thread) else next(results)
-                self._n_done += 1
-                yield result
+        for result in self._labeller.label(threads, pseudonymize=self._pseudonymize, passes=passes):
+            self._n_done += 1
+            yield result
 
     @contextmanager
     def coding(self, corpus: Corpus) -> Iterator[Coder]:
@@ -111,6 +99,12 @@ class LanguageModel:
                 "the posts above. If the server has room, raise --llm-context"
             )
         messages.say(f"{self.client.model}: {self.client.usage}.")
+
+
+def _refuse_post(inputs: Inputs, error: ThreadError) -> None:
+    """It stays in its thread, so no post is missing."""
+    inputs.reading.receipt.refuse(error, 0)
+    messages.error(error)
 
 
 def refuse(inputs: Inputs, thread: Thread, error: ThreadError) -> None:

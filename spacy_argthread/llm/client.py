@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.pool import AsyncResult, ThreadPool
@@ -15,6 +14,7 @@ from typing import Any, Generic, TypeVar
 
 from ..errors import ArgthreadError, brief
 from .cache import Cache
+from .dialects import MAX_ANSWER_TOKENS
 from .server import AnswerError, Completion, Server
 
 T = TypeVar("T")
@@ -25,7 +25,6 @@ MIN_CONTEXT = 2048
 DEFAULT_REQUESTS = 4
 MAX_OPENING_REFUSALS = 20  # with no success before them, they end a run
 _ANSWER_SHARE = 0.25
-_MAX_ANSWER_TOKENS = 16_000  # hosted models reject a higher limit, whatever their context
 _RESERVED_TOKENS = 150  # for the chat template, and the error in a second try
 _MAX_ERROR_CHARS = 240
 _SMALLEST_CUT = 250  # no context is smaller, so a lower count leaves out what the server had cached
@@ -44,24 +43,6 @@ class Question(Generic[T]):
     text: str
     schema: dict[str, Any]
     parse: Callable[[dict[str, Any]], T]
-
-
-@dataclass
-class Usage:
-    requests: int = 0
-    cached: int = 0
-    prompt_tokens: int = 0
-    answer_tokens: int = 0
-    uncounted: int = 0  # requests for which the server gave no count
-
-    def __str__(self) -> str:
-        parts = [
-            f"{self.requests:,} request{'s' * (self.requests != 1)}",
-            f"{self.prompt_tokens:,} tokens in, {self.answer_tokens:,} out",
-            *[f"no count for {self.uncounted:,}"] * bool(self.uncounted),
-            *[f"{self.cached:,} answered from the cache"] * bool(self.cached),
-        ]
-        return ", ".join(parts)
 
 
 def estimate_tokens(text: str) -> int:
@@ -87,11 +68,11 @@ class Client:
         if context < MIN_CONTEXT or requests < 1:
             raise ArgthreadError(f"context must be at least {MIN_CONTEXT}, and requests at least 1")
         self.url, self.model, self.context, self.requests = url, model, context, requests
-        self.answer_budget = min(int(context * _ANSWER_SHARE), _MAX_ANSWER_TOKENS)
-        self.usage = Usage()
+        self.answer_budget = min(int(context * _ANSWER_SHARE), MAX_ANSWER_TOKENS)
         self._server = Server(url, model)
+        self.usage = self._server.usage
         self._cache = Cache(None if cache is None else Path(cache))
-        self._lock = threading.Lock()
+        self._has_answered, self._n_refused = False, 0
 
     def room(self, instructions: str) -> int:
         """The estimated tokens that the text of a question with these instructions may have."""
@@ -106,13 +87,17 @@ class Client:
         if isinstance(answer := self._cache.get([*key, question.schema]), dict):
             with suppress(ValueError):
                 parsed = question.parse(answer)
-                with self._lock:
-                    self.usage.cached += 1
+                self._server.count_cached()
+                self._has_answered = True
                 return parsed
         note = ""
         for _ in range(2):
             text = (question.text + note).encode(errors="replace").decode()
-            completion = self._complete(question, text)
+            completion = self._server.complete(
+                question.instructions, text, question.schema, self.answer_budget
+            )
+            if completion.finish_reason == "content_filter":
+                raise AnswerError(f"{self.model} refused the text, or its content filter did")
             try:
                 self._check_whole(completion, text)
                 answer = _last_object(completion.content)
@@ -122,8 +107,32 @@ class Client:
                 note = f"\n\nAn earlier answer was rejected: {problem}. Give a whole, valid answer."
             else:
                 self._cache.put([*key, question.schema], answer)
+                self._has_answered = True
                 return parsed
         raise AnswerError(f"{self.model} gave no usable answer in two tries: {problem}")
+
+    def split(
+        self, work: Callable[[Sequence[Item]], T], items: Sequence[Item]
+    ) -> Iterator[tuple[Sequence[Item], T | AnswerError]]:
+        """`work` asks about the items together, and if that fails about each half, and so on.
+
+        So each AnswerError is that of a single item. Parts come in order, with their results.
+        """
+        result: T | AnswerError
+        try:
+            result = work(items)
+        except AnswerError as error:
+            result = error
+        if isinstance(result, AnswerError) and len(items) > 1:
+            yield from self.split(work, items[: len(items) // 2])
+            yield from self.split(work, items[len(items) // 2 :])
+            return
+        self._n_refused += isinstance(result, AnswerError)
+        if self._n_refused >= MAX_OPENING_REFUSALS and not self._has_answered:
+            raise ArgthreadError(
+                f"stopping, as the first {MAX_OPENING_REFUSALS} comments were all refused: {result}"
+            )
+        yield items, result
 
     def map(
         self, work: Callable[[Item], T], items: Iterable[Item]
@@ -146,28 +155,16 @@ class Client:
             while waiting:
                 yield waiting.popleft().get()
 
-    def _complete(self, question: Question[T], text: str) -> Completion:
-        completion = self._server.complete(
-            question.instructions, text, question.schema, self.answer_budget
-        )
-        with self._lock:
-            self.usage.requests += 1
-            self.usage.prompt_tokens += completion.prompt_tokens
-            self.usage.answer_tokens += completion.answer_tokens
-            self.usage.uncounted += not completion.prompt_tokens
-        return completion
-
     def _check_whole(self, completion: Completion, text: str) -> None:
         if completion.finish_reason == "length":
             raise ValueError(
                 f"the answer was cut off; a context of {self.context:,} tokens allows it "
                 f"{self.answer_budget:,}"
             )
-        if completion.finish_reason == "content_filter":
-            raise ValueError("the server's content filter stopped the answer")
         if not (n_read := completion.prompt_tokens):
             return
-        if n_read + completion.answer_tokens > self.context:
+        n_answered = min(completion.answer_tokens, self.answer_budget)  # the rest was thought
+        if n_read + n_answered > self.context:
             raise ValueError(
                 f"the request and its answer took {n_read + completion.answer_tokens:,} tokens, "
                 f"more than the stated context of {self.context:,}"
@@ -183,15 +180,19 @@ class Client:
 
 
 def _last_object(content: str) -> dict[str, Any]:
-    """Reasoning, with drafts of the answer, may come before it, and a code fence around it."""
+    """A server that ignores the schema lets drafts come before it, and remarks after it."""
     text = content.rpartition("</think>")[2].partition("<think>")[0]
     end = len(text.rstrip().removesuffix("```").rstrip())
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
-    for brace in re.finditer(r"\{", text):
-        with suppress(json.JSONDecodeError, RecursionError):
-            found, stop = decoder.raw_decode(text, brace.start())
-            if stop == end:
-                return found
+    last, done, is_broken = None, 0, False
+    for brace in re.finditer(r'\{\s*["}]', text):
+        if brace.start() >= done:
+            try:
+                last, done = decoder.raw_decode(text, brace.start())
+            except (json.JSONDecodeError, RecursionError):
+                is_broken = True  # so what follows may be a part of it
+    if last is not None and (done == end or not is_broken):
+        return last
     if not text.strip():
         raise ValueError("the answer is empty")
     raise ValueError(f"the answer must be a JSON object, not {brief(text.strip(), 60)}")

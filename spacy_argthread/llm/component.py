@@ -18,8 +18,8 @@ from ..errors import ThreadError
 from ..privacy.pseudonyms import pseudonymize
 from ..thread import Thread
 from .client import DEFAULT_CONTEXT, DEFAULT_REQUESTS, Client
+from .connection import check_url
 from .labeller import Labeller, prepare
-from .server import check_url
 
 
 @Language.factory(
@@ -91,7 +91,7 @@ class ThreadLLM(Pipe):
                     (sent,) = pseudonymize([sent])
                 yield thread, sent
 
-        for result in Labeller(self.client).label(pairs()):
+        for result in Labeller(self.client).label_pairs(pairs()):
             doc = waiting.popleft()
             if isinstance(result, ThreadError):
                 yield doc, result

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..thread import Thread, tree
@@ -57,25 +57,37 @@ class Outline:
     def own(self, post: int) -> list[Place]:
         return [(post, i) for i, line in enumerate(self.lines[post]) if line.kind == "own"]
 
-    def series(self) -> Iterator[list[Excerpt]]:
-        """Every own sentence is asked about once. The excerpts of a series are the parts of one
-        long post, to be asked in turn; different series are independent."""
-        posts: set[int] = set()
-        asked: list[Place] = []
+    def batches(self) -> Iterator[list[int]]:
+        """The posts that have own sentences, as many together as a request has room for."""
+        batch: list[int] = []
+        shown: set[int] = set()
+        n_asked = 0
         for post in self.order:
-            if not (own := self.own(post)):
+            if not (n_own := len(self.own(post))):
                 continue
             needed = {post, *self.ancestors[post]}
-            if not self._fits(needed, len(own)):
-                yield [self._in_context(post, part) for part in self._parts(post)]
+            if not self._fits(needed, n_own):
+                yield [post]
                 continue
-            if not self._fits(posts | needed, len(asked) + len(own)):
-                yield [Excerpt(self._places(posts), asked)]
-                posts, asked = set(), []
-            posts |= needed
-            asked += own
-        if asked:
-            yield [Excerpt(self._places(posts), asked)]
+            if not self._fits(shown | needed, n_asked + n_own):
+                yield batch
+                batch, shown, n_asked = [], set(), 0
+            batch.append(post)
+            shown |= needed
+            n_asked += n_own
+        if batch:
+            yield batch
+
+    def excerpts(self, batch: Sequence[int], hidden: Collection[int] = ()) -> list[Excerpt]:
+        """One, or else the parts of a long post, to be asked in turn. No `hidden` post is shown."""
+        needed = {above for post in batch for above in (post, *self.ancestors[post])}
+        asked = [place for post in batch for place in self.own(post)]
+        found = [Excerpt(self._places(needed), asked)]
+        if not self._fits(needed, len(asked)):
+            found = [self._in_context(batch[0], part) for part in self._parts(batch[0])]
+        for excerpt in found:
+            excerpt.shown = {p for p in excerpt.shown if p[0] in batch or p[0] not in hidden}
+        return found
 
     def shortened(self, excerpt: Excerpt) -> set[int]:
         """The posts asked about of which, or of whose ancestors, something is not shown."""

@@ -10,8 +10,8 @@ def server(monkeypatch, tmp_path):
     stand_in = StandIn()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("OPENAI_BASE_URL", f"{stand_in.url}/unwanted")
-    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
-    monkeypatch.setattr("spacy_argthread.llm.server.MAX_RETRIES", 1)
+    monkeypatch.delenv("ARGTHREAD_LLM_API_KEY", raising=False)
+    monkeypatch.setattr("spacy_argthread.llm.connection.MAX_RETRIES", 1)
     yield stand_in
     stand_in.shutdown()
     stand_in.server_close()

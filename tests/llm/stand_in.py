@@ -43,6 +43,7 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests, self.keys, self.script, self.answer = [], [], [], all_claims
+        self.seen = []  # each request's path and headers
         threading.Thread(target=self.serve_forever, args=(0.005,), daemon=True).start()
 
 
@@ -51,6 +52,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         server = self.server
         server.requests.append(request)
+        server.seen.append((self.path, {k.lower(): v for k, v in self.headers.items()}))
         server.keys.append(self.headers["Authorization"])
         response = server.script.pop(0) if server.script else server.answer(request)
         if response is None:  # the server dies

@@ -106,7 +106,7 @@ def test_a_reasoning_model_gets_the_settings_that_it_takes(server, client):
     ("response", "message", "goes_on"),
     [
         (failure(400, f"too long, {KEY}"), "400: 'too long", True),
-        (failure(401, f"wrong key {KEY}"), "read from OPENAI_API_KEY", False),
+        (failure(401, f"wrong key {KEY}"), "read from ARGTHREAD_LLM_API_KEY", False),
         (failure(404, "no such model"), "ends in /v1", False),
         (failure(429, "quota", {"Retry-After": "0.01"}), "429: 'quota'", False),
         (failure(307, "moved", {"Location": "/elsewhere"}), "not followed", False),
@@ -115,7 +115,7 @@ def test_a_reasoning_model_gets_the_settings_that_it_takes(server, client):
     ],
 )
 def test_a_failing_server_is_named_without_the_key(server, monkeypatch, response, message, goes_on):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("ARGTHREAD_LLM_API_KEY", KEY)
     server.answer = lambda _: response
     with pytest.raises(ArgthreadError, match=message) as caught:
         Client(server.url, "big").ask(question())

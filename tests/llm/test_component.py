@@ -51,7 +51,7 @@ def test_names_are_hidden_from_the_server_and_kept_in_the_doc(server):
 
 
 def test_a_saved_pipeline_has_no_key_and_no_command_runs_it(server, tmp_path, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("ARGTHREAD_LLM_API_KEY", KEY)
     nlp, folder = pipeline(server), tmp_path / "saved"
     nlp("Close the road.")
     nlp.to_disk(folder)

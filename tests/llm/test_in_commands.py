@@ -74,6 +74,17 @@ def test_a_refused_thread_is_named_and_the_rest_is_kept_and_cached(server, run, 
     assert len(server.requests) == 5 and "2 answered from the cache" in again.stderr
 
 
+def test_a_refused_comment_costs_its_table_only_its_own_labels(server, run, tmp_path):
+    source = tmp_path / "in.csv"
+    source.write_text("id,text\na,Close the road.\nb,Close the park.\nc,Close the pool.\n")
+    server.answer = nonsense_on("park")
+    result = run("analyze", source)
+    roles = [post["sentences"][0].get("role") for post in json.loads(result.stdout)["posts"]]
+    print(result.stderr)
+    assert (result.exit_code, roles) == (1, ["claim", None, "claim"])
+    assert "post 'b': has no labels" in result.stderr
+
+
 def test_a_digest_warns_of_the_posts_that_were_refused(server, run, tmp_path):
     server.answer = nonsense_on("park")
     result = run("digest", write(tmp_path / "in.jsonl", *about("road", "park")))
@@ -104,7 +115,7 @@ def test_a_model_that_never_answers_leaves_the_old_output(server, run, tmp_path,
 
 
 def test_the_key_is_sent_and_never_written(server, run, tmp_path, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("ARGTHREAD_LLM_API_KEY", KEY)
     source = write(tmp_path / "in.jsonl", *about("road", "park"))
     server.answer = lambda r: completion(KEY) if "park" in text_of(r) else all_claims(r)
     result = run("analyze", source, "-o", tmp_path / "o.jsonl", "--receipt", tmp_path / "r.json")

@@ -1,14 +1,15 @@
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
-from spacy_argthread import Link, Post, Thread, ThreadError
+from spacy_argthread import Link, Post, Thread, ThreadWarning
 from spacy_argthread.llm import Client, estimate_tokens
-from spacy_argthread.llm.labeller import Labeller, prepare
+from spacy_argthread.llm.labeller import Labeller
 
 from ..helpers import POSTS
-from .stand_in import asked_in, completion, sentences_of, text_of
+from .stand_in import all_claims, asked_in, completion, failure, sentences_of, text_of
 
 THREAD = Thread.from_dict({"id": "road", "posts": POSTS})
 ANSWER = {
@@ -23,7 +24,7 @@ ANSWER = {
 
 
 def label(client, thread):
-    (result,) = Labeller(client).label([(thread, prepare(thread))])
+    (result,) = Labeller(client).label([thread])
     return result
 
 
@@ -42,6 +43,7 @@ def test_numbers_become_a_verbatim_graph_that_is_valid_gold(server, client):
         ("claim", Link("1", 0, None, neutral=True)),
     ]
     assert result.model == {"name": "xx_llm:big", "version": "1", "model_labelled": True}
+    assert [p.verdict and p.verdict.side for p in result.posts] == [None, "against", "for"]
     assert THREAD.posts[0].sentences is None
 
 
@@ -62,12 +64,34 @@ def test_numbers_become_a_verbatim_graph_that_is_valid_gold(server, client):
         ({"2": "premise supports 3"}, "labelled none"),
     ],
 )
-def test_an_answer_outside_the_scheme_refuses_the_thread(server, client, change, reason):
+def test_an_answer_outside_the_scheme_is_rejected(server, client, change, reason):
     answer = {key: value for key, value in (ANSWER | change).items() if value is not ...}
-    server.answer = lambda _: completion(answer)
-    result = label(client, THREAD)
-    assert isinstance(result, ThreadError) and re.match(f"thread 'road': .*{reason}", str(result))
-    assert len(server.requests) == 2
+    server.script = [completion(answer), completion(ANSWER)]
+    assert label(client, THREAD).posts[2].is_labelled
+    assert re.search(f"was rejected: .*{reason}", text_of(server.requests[1]))
+
+
+def test_the_answers_to_a_proposal_get_no_verdict_from_their_links(server, client):
+    server.script = [completion(ANSWER)]
+    result = label(client, replace(THREAD, proposal="Plant trees"))
+    assert [p.verdict and p.verdict.side for p in result.posts] == [None, None, "for"]
+
+
+@pytest.mark.parametrize("bad", [0, 1, 57])
+def test_a_filtered_post_costs_neither_its_neighbours_nor_its_replies(server, client, bad):
+    posts = [
+        Post(
+            "Rude." if i == bad else f"View {i}.", id=f"p{i}", parent=f"p{i % 2}" if i > 1 else None
+        )
+        for i in range(100)
+    ]
+    posts[1].parent = "p0"
+    filtered = failure(400, "The prompt triggered the content management policy")
+    server.answer = lambda r: filtered if "Rude" in text_of(r) else all_claims(r)
+    with pytest.warns(ThreadWarning, match=f"post 'p{bad}': has no labels") as caught:
+        result = label(client, Thread(posts))
+    assert [post.id for post in result.posts if not post.is_labelled] == [f"p{bad}"]
+    assert len(caught) == 1 and result.posts[bad].verdict is None
 
 
 def test_a_post_cannot_pass_for_the_prompt(server, client):
@@ -128,6 +152,6 @@ def test_of_a_long_parent_the_sentence_that_is_quoted_is_shown(server, client):
     reply = Post("> Hedgehogs need tunnels.\n\nThey do not.", parent="1")
     labeller = Labeller(client)
     thread = Thread([Post(" ".join(lines), id="1"), reply])
-    list(labeller.label([(thread, prepare(thread))]))
+    list(labeller.label([thread]))
     (request,) = (each for each in server.requests if "They do not." in text_of(each))
     assert lines[200] in sentences_of(request).values() and labeller.n_shortened == 2
