@@ -1,6 +1,7 @@
 """Small invented files in the shapes of real exports, and what `convert` has to make of each."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,8 @@ CASES = Path(__file__).parent / "cases"
 )
 def test_a_case(case):
     result = CliRunner().invoke(app, ["convert", str(CASES / case["path"]), *case["args"]])
-    assert (result.exit_code, "warning" in result.stderr.lower()) == (0, False)
+    assert result.exit_code == 0
+    assert "stderr_has" in case["want"] or "warning" not in result.stderr.lower()
     threads = [json.loads(line) for line in result.stdout.splitlines()]
     posts = [p for t in threads for p in t["posts"] if not p["meta"].get("placeholder")]
     parents, want = {post["id"]: post["parent"] for post in posts}, case["want"]
@@ -34,5 +36,7 @@ def test_a_case(case):
         "posts_with_author": sum(bool(post["author"]) for post in posts),
         "text_lacks": [s for s in want.get("text_lacks", ()) if s not in texts],
         "output_lacks": [s for s in want.get("output_lacks", ()) if s not in result.stdout],
+        "own_words": [s for s in want.get("own_words", ()) if s in posts[-1]["text"]],
+        "stderr_has": [s for s in want.get("stderr_has", ()) if re.search(s, result.stderr)],
     }
     assert {key: found[key] for key in want} == want

@@ -23,6 +23,19 @@ def test_a_truncated_archive_says_so(write, load, suffix):
     assert "truncated" in error
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("unpacked.jsonl.gz", LINES),
+        ("other.jsonl.gz", zstd.compress(LINES)),
+        ("pzstd.jsonl.zst", b"\x50\x2a\x4d\x18\4\0\0\0size" + zstd.compress(LINES)),
+    ],
+    ids=["unpacked", "misnamed", "pzstd"],
+)
+def test_the_content_says_how_a_file_is_compressed(write, load, name, content):
+    assert len(load(write(name, content)).threads) == 3
+
+
 def test_zstd_with_the_window_of_reddit_dumps(write, load):
     packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 20})
     frame = bytearray(packer.compress(LINES) + packer.flush())

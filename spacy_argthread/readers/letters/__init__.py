@@ -22,7 +22,7 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
     versions: set[tuple[Path, int]] = set()
 
     def collect(source: Source, run: Run) -> Iterator[Draft]:
-        name, id = _names(source, is_alone=len(sources) == 1)
+        name, id = _names(source, sources)
         id = source.name if (name, id) in ids else id
         ids.add((name, id))
         try:
@@ -45,10 +45,11 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
     return join(sources, run, collect)
 
 
-def _names(source: Source, *, is_alone: bool) -> tuple[str, str]:
-    """The thread's and the post's."""
+def _names(source: Source, sources: list[Source]) -> tuple[str, str]:
+    """The thread's and the post's. Letters that are named one by one go with the first."""
     path = Path(source.name)
     if source.folder is None:
-        return source.label if is_alone else path.absolute().parent.name or "letters", path.name
+        folder = Path(sources[0].name).resolve().parent
+        return source.label if len(sources) == 1 else folder.name or "letters", path.name
     name = Path(source.folder).resolve().name.removesuffix(".zip") or "letters"
     return name, path.relative_to(source.folder).as_posix()

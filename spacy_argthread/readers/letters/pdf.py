@@ -22,7 +22,7 @@ _SCAN_PIXELS = 400_000
 _PAGE_NUMBER = re.compile(
     r"(?i)\W*(?:p[aá]g\w*\.? ?|seite )?\d{1,3}(?: ?(?:/|of|de|sur|von) ?\d+)?\W*"
 )
-_ITEM = re.compile(r"[•●▪◦■・\uf0b7\uf0a7]|[-–*] |\(?(?:\d{1,2}|[a-z])[.)] ")
+_ITEM = re.compile(r"[■・]|[-–*] |\(?(?:\d{1,2}|[a-z])[.)] ")
 _ENDED = re.compile(r"[.!?:。！？][\"'”’)）」]*$")
 _WIDE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
@@ -87,6 +87,7 @@ def _lines(page: Any, number: int) -> list[_Line]:
     for line in lines:
         line.text = re.sub("[ﬀ-ﬆ]", lambda m: unicodedata.normalize("NFKC", m[0]), line.text)
         line.text = re.sub(r"[ \t\xa0]+", " ", line.text).strip()
+        line.text = re.sub(r"^[•●▪◦\uf0b7\uf0a7] ?", "- ", line.text)
     return lines
 
 

@@ -57,7 +57,7 @@ def read(source: Source, run: Run) -> Iterator[Thread]:
     def fill(draft: Draft, heading: re.Match[str], rest: str, dates: DateColumn) -> None:
         text = f"{heading['text']}\n{rest}".replace("\r", "").strip()
         name = without_marks(heading["name"] or "").lstrip("~").strip()
-        draft.time = dates.note(_digits(heading["date"]), _clock(heading))
+        draft.time = dates.note(_date(heading["date"], run.date_order), _clock(heading))
         if not name or re.search('["“„«]', name):  # a notice may quote a subject with a colon
             draft.text = f"{heading['name']}: {text}" if name else text
             draft.meta = {"notice": True}
@@ -78,8 +78,10 @@ def _heading(line: str) -> re.Match[str] | None:
     return next(filter(None, (pattern.match(line) for pattern in _HEADINGS)), None)
 
 
-def _digits(date: str) -> str:
-    return re.sub(r"\d", lambda digit: str(int(digit[0])), date.replace(" ", ""))
+def _date(written: str, order: str | None) -> str:
+    """In Western digits. Where no part has four, the year is the last."""
+    date = re.sub(r"\d", lambda digit: str(int(digit[0])), written.replace(" ", ""))
+    return date if order == "ymd" else re.sub(r"^(\d\d?\D\d\d?\D)(\d\d)$", r"\g<1>20\2", date)
 
 
 def _clock(heading: re.Match[str]) -> str:
