@@ -64,7 +64,7 @@ def _findings(corpus: Corpus) -> Findings:
     claims = gather_claims(corpus)
     if len(corpus.comments()) < MIN_COMMENTS:
         return Findings(claims)
-    from .digest.themes.encoder import encoder_name, is_at_hand, load_encoder
+    from .digest.themes.old_encoder import encoder_name, is_at_hand, load_encoder
     from .digest.themes.finding import find_themes
 
     name = encoder_name(corpus.languages)

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from ..digest.claims import gather_claims
 from ..digest.corpus import Corpus
 from ..digest.findings import Findings
-from ..digest.themes.encoder import encoder_name, load_encoder
+from ..digest.themes.old_encoder import encoder_name, load_encoder
 from ..digest.themes.finding import find_themes
 from ..export.formats import FORMATS
 from ..lang import DEFAULT

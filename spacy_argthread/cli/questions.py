@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ..digest.findings import Findings
     from ..digest.themes import Themes
     from ..digest.themes.codebook import Code
-    from ..digest.themes.encoder import Encoder
+    from ..digest.themes.old_encoder import Encoder
 
 WORDS = "words"
 
@@ -115,7 +115,7 @@ class Questions:
     def _named_encoder(self) -> Encoder | None:
         if self.theme_encoder in (None, WORDS):
             return None
-        from ..digest.themes.encoder import load_encoder
+        from ..digest.themes.old_encoder import load_encoder
 
         try:
             return load_encoder(str(self.theme_encoder))
@@ -134,7 +134,7 @@ def _with_column(threads: Iterable[Thread], column: str) -> Iterator[Thread]:
 
 
 def _default_encoder(corpus: Corpus, model: str | None) -> Encoder | None:
-    from ..digest.themes.encoder import encoder_name, is_at_hand, load_encoder
+    from ..digest.themes.old_encoder import encoder_name, is_at_hand, load_encoder
 
     name = encoder_name(corpus.languages)
     if (model or "").rpartition("_")[2] == "sm" and not is_at_hand(name):

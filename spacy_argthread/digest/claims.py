@@ -1,13 +1,12 @@
 """Gathers a corpus's claims into groups, each with the sentences that bear on it.
 
 Nothing here depends on a confidence threshold or a filter. tally.py applies those and counts.
-assets/claims.js follows the links in the same way, so that the page can change them.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -21,7 +20,7 @@ SIDES = ("reasons", "reservations", "for", "against", "other_replies")
 _OWN_SIDE = {1: "reasons", -1: "reservations"}
 _REPLY_SIDE = {1: "for", 0: "other_replies", -1: "against"}
 _MAX_STAND_IN_DEPTH = 1
-_FULL_SENTENCE_TERMS = 3
+_FULL_SENTENCE_SUBJECTS = 2
 
 
 @dataclass(slots=True)
@@ -68,9 +67,10 @@ class Claims:
         return 0.0 if line in self.stand_ins else self.corpus.lines[line].confidence
 
 
-def gather_claims(corpus: Corpus) -> Claims:
+def gather_claims(corpus: Corpus, skip: Collection[int] = ()) -> Claims:
+    """The posts in `skip`, which are no answers, make no claim and bear on none."""
     lines = corpus.lines
-    bearings = list(_bearings(corpus))
+    bearings = [b for b in _bearings(corpus) if lines[b.line].entry not in skip]
     stated = {i for i, line in enumerate(lines) if line.sentence.role == "claim" and line.is_own}
     voted = [e.lines for e in corpus.entries if e.votes and any(lines[i].is_own for i in e.lines)]
     stated -= {line for own in voted for line in own}
@@ -84,7 +84,8 @@ def gather_claims(corpus: Corpus) -> Claims:
         and any(lines[i].is_own for i in entry.lines)
     }
     copies = find_copies(corpus)
-    groups = _group(corpus, sorted(stated | stand_ins), stand_ins, set(chain(*copies)))
+    listed = sorted(line for line in stated | stand_ins if lines[line].entry not in skip)
+    groups = _group(corpus, listed, stand_ins, set(chain(*copies)))
 
     group_of = {line: number for number, group in enumerate(groups) for line in group.lines}
     for fold, same in enumerate(_folds(corpus, bearings, group_of)):
@@ -142,10 +143,10 @@ def _statement(corpus: Corpus, number: int, copies: set[int]) -> Statement:
     text = corpus.claim_text(number)
     if line.entry in copies and number == entry.lines[0]:
         text = unnumbered(plain_form(text))
-    follows = number != entry.lines[0] and line.target < 0 and line.entry not in copies
+    follows = number != entry.lines[0] and line.entry not in copies
     return Statement(
         text,
-        number if entry.votes else None,
+        number if entry.votes else corpus.threads[entry.thread].question,
         context,
         tuple(attitudes.items()),
         (line.entry,) if follows else None,
@@ -157,8 +158,8 @@ def _stand_in(corpus: Corpus, entry: Entry) -> int:
 
     def rank(number: int) -> tuple[bool, bool, bool]:
         line = corpus.lines[number]
-        wording = read_wording(plain_form(line.text))
-        return line.target < 0, wording.wish, len(wording.terms) >= _FULL_SENTENCE_TERMS
+        wording = read_wording(line.text)
+        return line.target < 0, wording.is_wish, len(wording.subjects) >= _FULL_SENTENCE_SUBJECTS
 
     return max((i for i in entry.lines if corpus.lines[i].is_own), key=rank)
 

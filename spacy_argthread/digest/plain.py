@@ -8,7 +8,6 @@ from typing import Any
 from .claims import Claims
 from .corpus import Corpus
 from .findings import Findings
-from .meaning import find_topics
 from .sample import check_sample
 from .tally import Digest, Objection, Side, Tally, Voices, count
 from .theme_tally import Crowd, ThemeTally, count_crowd, count_themes
@@ -109,11 +108,6 @@ class _ThemeWriter:
             )
             for tally in themes
         ]
-        if not themes:
-            lines = sorted(ids)
-            texts, posts = map(corpus.claim_text, lines), (corpus.lines[i].entry for i in lines)
-            topics = find_topics(list(texts), list(posts))
-            members = [(topic.name, [lines[i] for i in topic.members]) for topic in topics]
         for name, lines in members:
             yield {"name": name, "claims": sorted({ids[line] for line in lines if line in ids})}
 

@@ -49,7 +49,7 @@ def theme_note(findings: Findings, lang: str) -> str:
     keys = {
         f"themes_{'llm_' * bool(model)}{themes.source}": True,
         "themes_overlap": themes.source != "column",
-        "themes_by_words": themes.source != "column" and not (model or themes.encoder),
+        "themes_by_words": themes.source != "column" and not (model or themes.old_encoder),
         "themes_quoted": is_found and any(theme.name.startswith("“") for theme in themes.themes),
         "themes_votes": any(entry.votes for entry in findings.corpus.entries),
     }

@@ -20,7 +20,7 @@ import typer
 from safetensors.numpy import save_file
 from torch.nn.functional import normalize
 
-from ..digest.themes.encoder import ENGLISH, PROJECTION, Encoder, Floats, load_encoder
+from ..digest.themes.old_encoder import ENGLISH, PROJECTION, Encoder, Floats, load_encoder
 from ..digest.themes.space import Mix, Space
 from ..digest.themes.vocabulary import Vocabulary
 from ..lang import DEFAULT

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_argthread.digest.meaning import Statement, find_topics, group_statements
+from spacy_argthread.digest.meaning import Statement, group_statements
 
 SAME = [
     ("We need more bike lanes.", "Please build more bicycle lanes!"),
@@ -18,6 +18,10 @@ SAME = [
     ("図書館の移転に賛成です。", "・ 図書館の移転を支持します。"),
     ("歩道を整備すべきだ。", "歩道を整備しなければならない。"),
     ("反対反対反対", "断固反対です。"),
+    ("Wir brauchen mehr Radwege.", "Bitte mehr Radwege bauen!"),
+    ("Il faut fermer la rue du Moulin.", "La rue du Moulin doit être fermée."),
+    ("Necesitamos más autobuses nocturnos.", "Hacen falta más autobuses nocturnos."),
+    ("Calen més carrils bici.", "Necessitem més carrils bici."),
 ]
 OPPOSITE = [
     ("We should close Mill Road.", "We should not close Mill Road."),
@@ -41,6 +45,20 @@ OPPOSITE = [
     ("この道路の歩道は安全だ。", "この道路の歩道は危険だ。"),
     ("除去土壌を動かす。", "除去土壌を動かすな！"),
     ("消費税の増税を求めます。", "消費税の減税を求めます。"),
+    (
+        "Die Mühlenstraße soll für Autos gesperrt werden.",
+        "Die Mühlenstraße soll nicht für Autos gesperrt werden.",
+    ),
+    ("Wir brauchen ein neues Stadion.", "Wir brauchen kein neues Stadion."),
+    ("Ich bin für das neue Stadion.", "Ich bin gegen das neue Stadion."),
+    ("Il faut fermer la rue du Moulin.", "Il ne faut pas fermer la rue du Moulin."),
+    ("Je suis pour le nouveau stade.", "Je suis contre le nouveau stade."),
+    ("Il faut plus de voitures en ville.", "Il ne faut plus de voitures en ville."),
+    ("Hay que cerrar la calle Mayor.", "No hay que cerrar la calle Mayor."),
+    ("Estoy a favor del nuevo estadio.", "Estoy en contra del nuevo estadio."),
+    ("Hay que subir el impuesto municipal.", "Hay que bajar el impuesto municipal."),
+    ("Cal tancar el carrer Major.", "No cal tancar el carrer Major."),
+    ("Volem més places d'aparcament.", "Volem menys places d'aparcament."),
 ]
 DIFFERENT = [
     ("Raise taxes and lower fees.", "Lower taxes and raise fees."),
@@ -66,6 +84,26 @@ DIFFERENT = [
     ("移転に反対しない。", "移転に反対しないわけではない。"),
     ("新しい市役所は駅の北側に建てるべきだ。", "新しい市役所は駅の南側に建てるべきだ。"),
     ("図書館の移転に賛成です。", "図書館の移転に賛成ですか。"),
+    ("駅前の公園はうるさい。", "駅前の公園はきれいだ。"),
+    ("Autos sollen Busse ersetzen.", "Busse sollen Autos ersetzen."),
+    ("Un centre-ville avec voitures.", "Un centre-ville sans voitures."),
+    ("Un centro con coches.", "Un centro sin coches."),
+    ("La strada va chiusa alle auto.", "La strada non va chiusa alle auto."),
+]
+UNRELATED = [
+    ("There are no night buses.", "We need night buses."),
+    ("There are no night buses.", "Ban night buses."),
+    ("Mill Road is closed.", "Mill Road should be closed."),
+    ("Improve the night buses.", "The night buses are terrible."),
+    ("Do not raise parking fees.", "Do not lower parking fees."),
+    ("We need longer night buses.", "We need fewer night buses."),
+    ("Some cyclists wear helmets.", "Some cyclists don't wear helmets."),
+    ("Dogs with leads should be allowed.", "Dogs without leads should be allowed."),
+    ("People who don't drive should pay.", "People who drive shouldn't pay."),
+    ("Close Mill Road if the shops agree.", "Close Mill Road unless the shops agree."),
+    ("We should pay the repair costs.", "They should pay the repair costs."),
+    ("Es gibt keine Nachtbusse.", "Wir brauchen Nachtbusse."),
+    ("No hay autobuses nocturnos.", "Queremos autobuses nocturnos."),
 ]
 
 
@@ -88,6 +126,11 @@ def test_near_misses_are_apart(a, b):
     assert len(groups_of(a, b)) == len(groups_of(b, a)) == 2
 
 
+@pytest.mark.parametrize(("a", "b"), UNRELATED)
+def test_claims_that_may_both_hold_are_neither_grouped_nor_paired(a, b):
+    assert [group.opposites for group in groups_of(a, b)] == [[], []]
+
+
 def test_no_third_wording_joins_two_that_must_stay_apart():
     texts = list(dict.fromkeys(text for pair in SAME + OPPOSITE + DIFFERENT for text in pair))
     texts += ["The old harbour bridge design."] * 3
@@ -100,8 +143,9 @@ def test_the_commonest_wording_comes_first():
     assert group.members == [1, 2, 0]
 
 
-def test_a_bare_verdict_is_grouped_only_within_its_context():
-    statements = [Statement("That is a bad idea.", context=c) for c in ("x", "y", "x")]
+@pytest.mark.parametrize("text", ["That is a bad idea.", "It would hurt small shops."])
+def test_what_cannot_stand_alone_is_grouped_only_within_its_context(text):
+    statements = [Statement(text, context=c) for c in ("x", "y", "x")]
     assert [group.members for group in group_statements(statements)] == [[0, 2], [1]]
 
 
@@ -110,20 +154,3 @@ def test_a_bare_verdict_is_grouped_only_within_its_context():
 def test_every_statement_is_in_one_group(texts):
     members = [member for group in groups_of(*texts) for member in group.members]
     assert sorted(members) == list(range(len(texts)))
-
-
-def test_topics_gather_both_sides_under_the_authors_words():
-    sentences = [
-        "This helps small businesses.",
-        "Small businesses will close.",
-        "A small business cannot pay it.",
-        "内部被ばくが心配だ。",
-        "内部被ばくは起きない。",
-        "Zebras are lovely.",
-        "Zebras are striped.",
-    ]
-    topics = find_topics(sentences, [0, 1, 2, 3, 4, 5, 5])
-    assert [(t.name, t.members) for t in topics] == [
-        ("small businesses", [0, 1, 2]),
-        ("内部被ばく", [3, 4]),
-    ]

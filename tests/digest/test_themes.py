@@ -9,7 +9,7 @@ import pytest
 
 from spacy_argthread import ArgthreadError, Link, Thread
 from spacy_argthread.digest.plain import digest_to_dict
-from spacy_argthread.digest.themes import encoder as encoders
+from spacy_argthread.digest.themes import old_encoder as encoders
 from spacy_argthread.digest.themes import finding
 from spacy_argthread.digest.themes.codebook import Code, read_codebook
 from spacy_argthread.digest.themes.naming import name_groups

@@ -3,160 +3,118 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
 
-from .lexicon import KANJI, Word, words
+from .lexicon import Word, lexicons
+from .tokens import CLAUSE_MARKS, HIRAGANA, plain_form, tokenize
 
-_MIN_SHARED = 0.6
-_NEGATION = "<not>"
-_COMPOUND = re.compile(f"[{KANJI}]{{3,}}")
-_BULLET = re.compile(r"^(?:[-*]\s|[・•●○])")
+_LONGEST_PHRASE = 3
+_CONTENT = frozenset({"some", "vague", "pivot", "clause"})  # the kinds that are kept as terms
+_PARTICLE = re.compile(f"[{HIRAGANA}]{{1,2}}")
+_PROHIBITION = re.compile("(?<=[うくぐすつぬぶむる])なよ?$")  # as in 動かすな
+_QUESTION_ENDS = ("?", "のか", "すか", "うか")
+
+
+class Clause(NamedTuple):
+    """`terms` are its content words in order, and `flips` counts its "not", "ban", 反対 and the
+    like. A lone word of a scale is held apart, since "raise fees" is "fees should be raised"."""
+
+    terms: tuple[str, ...]
+    flips: int
+    scale: str = ""
+    pole: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    """What two sentences are compared by.
+    """Sentences with equal wordings say the same. `mood` is `wish`, `fact` or `question`.
 
-    terms: the content words, in order. Both poles of a scale give the same term.
-    order: the terms, with the poles, negations and words such as "than" that stand between them.
-    leans: for each term, the number of negations in its clause and the poles that are used there.
-    flips: how many times the stance is turned round, by "not", "ban", 反対 and the like.
-    poles: each scale that is used and its pole, in order.
+    `subjects` are the terms that name something, as "road" does and "good" or "idea" do not.
+    `kinds` are those of all its words, as in the lexicon.
     """
 
-    terms: tuple[str, ...]
-    order: tuple[str, ...]
-    leans: dict[str, tuple[int, ...]]
-    numbers: frozenset[str]
-    flips: int
-    poles: tuple[tuple[str, int], ...]
-    wish: bool
-    question: bool
+    clauses: tuple[Clause, ...]
+    mood: str
+    subjects: tuple[str, ...] = field(compare=False)
+    kinds: frozenset[str] = field(compare=False)
+
+    @property
+    def is_wish(self) -> bool:
+        """Whether it says so in a word of its own. An imperative does not."""
+        return not self.kinds.isdisjoint({"wish", "against", "verdict"})
 
     @property
     def stance(self) -> tuple[object, ...]:
-        return self.flips, self.poles, self.question
+        leans = [clause[1:] for clause in self.clauses if clause.flips or clause.pole]
+        return *leans, self.mood == "question"
 
-    @property
-    def n_subjects(self) -> int:
-        """How many terms name something, as "road" does and "good" does not."""
-        return len(self.terms) - len({scale for scale, _ in self.poles})
-
-    def agrees_with(self, other: Wording) -> bool:
-        """Whether two sentences with much the same terms may be taken to say the same."""
-        return (
-            self.stance == other.stance
-            and all(other.leans.get(term, lean) == lean for term, lean in self.leans.items())
-            and self._same_subject(other)
-        )
-
-    def opposes(self, other: Wording) -> bool:
-        """Whether one negation or one opposite pole is all that sets two such sentences apart."""
-        if self.question or other.question:
-            return False
-        if [scale for scale, _ in self.poles] != [scale for scale, _ in other.poles]:
-            return False
-        turned = sum(a != b for a, b in zip(self.poles, other.poles, strict=True))
-        return turned + abs(self.flips - other.flips) == 1 and self._same_subject(other)
-
-    def _same_subject(self, other: Wording) -> bool:
-        if self.numbers and other.numbers and self.numbers != other.numbers:
-            return False
-        shared = set(self.terms) & set(other.terms)
-        if len(shared) < _MIN_SHARED * max(len(self.terms), len(other.terms)):
-            return False  # the longer one may quote the shorter in order to rebut it
-        replaced = _gaps(self.terms, other.terms) & _gaps(other.terms, self.terms)
-        return not replaced and not _swapped(self.order, other.order)
+    def opposites(self) -> Iterator[Wording]:
+        """The wordings that deny this one: with one negation more, or with the other pole."""
+        if len(self.clauses) != 1 or self.mood == "question" or "some" in self.kinds:
+            return
+        [clause] = self.clauses
+        yield replace(self, clauses=(clause._replace(flips=clause.flips + 1),))
+        # "Do not raise fees" does not deny "Do not lower fees".
+        if clause.pole > 0 and not clause.flips:
+            yield replace(self, clauses=(clause._replace(pole=-1),))
 
 
-def plain_form(text: str) -> str:
-    """A text without the differences of case, width, spacing, bullet and final stop."""
-    text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return _BULLET.sub("", text).strip(" .!。") or text
-
-
+@lru_cache(maxsize=50_000)
 def read_wording(text: str) -> Wording:
-    """Read a sentence in its `plain_form`."""
-    clauses: list[list[Word]] = [[]]
-    last = None
-    wish = False
-    for word in words(text):
-        wish |= word.kind in ("wish", "against")
-        if word.kind == "clause":
-            clauses.append([])
-        elif word.kind not in ("filler", "wish"):
-            if (
-                word != last or word.kind == "not"
-            ):  # 反対反対 is one objection, ないわけではない two
-                clauses[-1].append(word)
-            last = word
-
-    terms: list[str] = []
-    order: list[str] = []
-    leans: dict[str, tuple[int, ...]] = {}
-    flips = 0
-    for clause in clauses:
-        first_term, first_flip = len(terms), flips
-        for word in clause:
-            if word.kind in ("not", "against"):
-                flips += 1
-                order.append(_NEGATION)
-                continue
-            order.append(f"{word.term}{word.pole}" if word.pole else word.term)
-            if word.kind != "pivot":
-                terms.extend(_pieces(word.term))
-        lean = (flips - first_flip, *(word.pole for word in clause if word.pole))
-        for term in terms[first_term:]:
-            leans.setdefault(term, lean)
-
-    kept = [word for clause in clauses for word in clause]
-    return Wording(
-        terms=tuple(leans),
-        order=tuple(dict.fromkeys(order)),
-        leans=leans,
-        numbers=frozenset(word.term for word in kept if word.kind == "number"),
-        flips=flips,
-        poles=tuple((word.term, word.pole) for word in kept if word.pole),
-        wish=wish,
-        question=text.endswith(("?", "のか", "すか", "うか")),
-    )
+    """The sentence is read in the language whose lexicon knows most of its words."""
+    text, is_prohibition = _PROHIBITION.subn("", plain_form(text))
+    words = list(_words(tokenize(text)))
+    if is_prohibition:
+        words.append(Word("", frozenset({"against"})))
+    parts: list[list[Word]] = [[]]
+    for word in words:
+        if "clause" in word.kinds:
+            parts.append([])
+        # 反対反対 is one objection, but ないわけではない is two negations.
+        if parts[-1][-1:] != [word] or "not" in word.kinds:
+            parts[-1].append(word)
+    clauses = tuple(clause for clause in map(_clause, parts) if any(clause))
+    kinds = frozenset().union(*(word.kinds for word in words))
+    subjects = tuple(word.term for word in words if not (word.kinds or word.pole))
+    wording = Wording(clauses, "wish", subjects, kinds)
+    if text.endswith(_QUESTION_ENDS):
+        return replace(wording, mood="question")
+    return replace(wording, mood="fact") if "fact" in kinds and not wording.is_wish else wording
 
 
-def _pieces(term: str) -> list[str]:
-    """A long kanji compound counts as its pairs of characters, so 汚染土 meets 汚染土壌."""
-    return [a + b for a, b in pairwise(term)] if _COMPOUND.fullmatch(term) else [term]
-
-
-def _gaps(terms: tuple[str, ...], others: tuple[str, ...]) -> set[tuple[str, str]]:
-    """The places, named by their shared neighbours, where `terms` has what `others` lacks.
-
-    Where both sentences fill the same place differently, the two words may be opposites that no
-    list holds, or different subjects.
-    """
-    shared = set(others)
-    gaps = set()
-    before, is_open = "", False
-    for term in (*terms, ""):
-        if term and term not in shared:
-            is_open = True
+def _words(tokens: list[str]) -> Iterator[Word]:
+    lexicon = max(lexicons(), key=lambda own: sum(map(own.words.__contains__, tokens)))
+    end = 0
+    for start, token in enumerate(tokens):
+        if start < end:
             continue
-        if is_open:
-            gaps |= {("after", before), ("before", term)}
-        before, is_open = term, False
-    return gaps
-
-
-def _swapped(order: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    """Whether two words changed places round a third, as in "buses before trams"."""
-    position = {term: i for i, term in enumerate(other)}
-    highest = second = -1
-    for place in (position[term] for term in order if term in position):
-        if place < second:
-            return True
-        if place < highest:
-            second = place
+        if token in lexicon.phrase_starts:
+            phrases = (" ".join(tokens[start : start + n]) for n in range(_LONGEST_PHRASE, 1, -1))
+            token = next((phrase for phrase in phrases if phrase in lexicon.words), token)
+            end = start + 1 + token.count(" ")
+        if token in CLAUSE_MARKS:
+            yield Word("", frozenset({"clause"}))
+        elif token in lexicon.words or not _PARTICLE.fullmatch(token):
+            yield lexicon.look_up(token)
         else:
-            highest = place
-    return False
+            yield Word("", frozenset({"filler"}))
+
+
+def _clause(words: list[Word]) -> Clause:
+    n_negations = sum("not" in word.kinds for word in words)
+    n_negations = n_negations or any("echo" in word.kinds for word in words)
+    flips = n_negations + sum("against" in word.kinds for word in words)
+    # The end of "who do not drive" is not marked, so after it the place of a negation matters.
+    is_subordinate = any("clause" in word.kinds and word.term for word in words)
+    kinds = _CONTENT | {"not", "against"} if is_subordinate else _CONTENT
+    kept = [word for word in words if word.term and (word.pole or word.kinds <= kinds)]
+    scale = Word("")
+    if len(poles := [word for word in kept if word.pole]) == 1:
+        kept.remove(scale := poles[0])
+    while kept and "pivot" in kept[-1].kinds:
+        kept.pop()
+    terms = tuple(f"{word.term}{word.pole or ''}" for word in kept)
+    return Clause(terms, flips, scale.term, scale.pole)

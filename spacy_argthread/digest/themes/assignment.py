@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .clustering import cluster
-from .encoder import Floats
+from .old_encoder import Floats
 from .space import Ints, Mix, Space, chunks, sample, unit
 from .theme import MAX_THEMES_EACH
 

@@ -14,7 +14,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.linalg import eigh
 from scipy.spatial.distance import squareform
 
-from .encoder import Floats
+from .old_encoder import Floats
 from .space import Ints, unit
 
 _WALKS = ((7, 6), (14, 3), (28, 2))  # neighbours, and steps of the random walk among them

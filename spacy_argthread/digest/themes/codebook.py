@@ -1,16 +1,19 @@
-"""The sheet in which users give their own themes. docs/digest.md describes it."""
+"""A theme as it is defined, and the sheet in which users give their own. docs/themes.md describes it."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from ...errors import ArgthreadError, brief
 from ...export.tables import unguarded
 from ...io.column_names import fold
 from ...io.sheets import sheets
 from ...io.sources import Source
+from ..meaning import plain_form
 
 COLUMNS = ("id", "name", "description", "examples")
 MAX_THEMES = 500
@@ -19,14 +22,36 @@ _EXAMPLE_COLUMN = re.compile(r"example(?:comment)?s?\d*")
 
 @dataclass(frozen=True, slots=True)
 class Code:
+    """`examples` are comments that a person chose, and `seeds` the points that a found theme was
+    made of. A sub-theme has a `parent`. `generated` marks a name that a language model wrote.
+    """
+
     id: str
     name: str
     description: str = ""
     examples: tuple[str, ...] = ()
+    question: str | None = None
+    parent: str | None = None
+    seeds: tuple[str, ...] = ()
+    generated: bool = False
 
     @property
     def text(self) -> str:
         return f"{self.name}. {self.description}" if self.description else self.name
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"examples": list(self.examples), "seeds": list(self.seeds)}
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> Code:
+        texts = {key: tuple(values.get(key, ())) for key in ("examples", "seeds")}
+        return cls(**{**values, **texts})
+
+
+def codes_for(codes: Sequence[Code], question: str | None) -> list[Code]:
+    """Those for this question, and those that name none. Input with no question takes them all."""
+    asked = plain_form(question or "")
+    return [code for code in codes if not asked or plain_form(code.question or asked) == asked]
 
 
 def read_codebook(path: Path) -> list[Code]:
@@ -45,7 +70,7 @@ def read_codebook(path: Path) -> list[Code]:
             f"a sheet of themes names its columns: {', '.join(COLUMNS)}"
         )
     codes: list[Code] = []
-    row_of: dict[str, int] = {}
+    row_of: dict[tuple[str | None, str], int] = {}
     # In a CSV file a cell may span lines, so rows are counted as a spreadsheet shows them.
     extra_lines = 0
     is_workbook = path.suffix.lower() == ".xlsx"
@@ -60,9 +85,9 @@ def read_codebook(path: Path) -> list[Code]:
         code = _code([(name, unguarded(cell)) for name, cell in zip(header, cells, strict=False)])
         if not code.name:
             raise ArgthreadError(f"{path}, row {row}: the theme has no name")
-        if row_of.setdefault(code.id, row) != row:
+        if (first := row_of.setdefault((code.question, code.id), row)) != row:
             raise ArgthreadError(
-                f"{path}, row {row}: the id {brief(code.id)} is also that of row {row_of[code.id]}."
+                f"{path}, row {row}: the id {brief(code.id)} is also that of row {first}."
                 " To merge two themes, give them the same name and different ids"
             )
         codes.append(code)
@@ -80,4 +105,5 @@ def _code(cells: list[tuple[str, str]]) -> Code:
         if _EXAMPLE_COLUMN.fullmatch(column)
         for line in cell.splitlines()
     )
-    return Code(named.get("id") or name, name, description, tuple(filter(None, lines)))
+    question = named.get("question", "").strip() or None
+    return Code(named.get("id") or name, name, description, tuple(filter(None, lines)), question)

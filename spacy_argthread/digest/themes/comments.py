@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..claims import Claims
-from .encoder import Encoder
+from .old_encoder import Encoder
 from .space import Space
 from .vocabulary import Vocabulary
 

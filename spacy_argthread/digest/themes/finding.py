@@ -14,7 +14,7 @@ from ..meaning import plain_form
 from .assignment import MAX_SAMPLE, add_further_themes, count_themes, discover, match
 from .codebook import Code
 from .comments import Comments
-from .encoder import Encoder
+from .old_encoder import Encoder
 from .naming import name_groups
 from .space import Ints, sample
 from .theme import MIN_COMMENTS, Theme, Themes

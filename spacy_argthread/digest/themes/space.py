@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .encoder import Encoder, Floats
+from .old_encoder import Encoder, Floats
 from .vocabulary import Vocabulary
 
 _MAX_TERMS = 4000  # compared as they are

@@ -10,7 +10,7 @@ import numpy as np
 
 from .assignment import centres
 from .comments import Comments
-from .encoder import Floats
+from .old_encoder import Floats
 from .space import Ints, Mix, chunks
 
 _CLAIM_BONUS = 0.12

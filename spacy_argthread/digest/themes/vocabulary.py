@@ -12,7 +12,8 @@ from typing import NamedTuple
 import Stemmer
 
 from ...lang import DEFAULT, get_language
-from ..meaning.lexicon import KANJI, listed_words
+from ..meaning.lexicon import lexicon
+from ..meaning.tokens import KANJI
 
 _LETTERS = rf"(?:[^\W\d_{KANJI}\u3041-\u30ff]|[·\u0900-\u0e7f])+"
 _NOUN = rf"[{KANJI}]+|[\u30a1-\u30fa][\u30a1-\u30faー]+"
@@ -85,3 +86,7 @@ class Vocabulary:
 def _normal(text: str) -> str:
     valid = text.encode(errors="replace").decode()
     return unicodedata.normalize("NFKC", valid).replace("’", "'")
+
+
+def listed_words(codes: Sequence[str], *kinds: str) -> frozenset[str]:
+    return frozenset(w for code in codes for kind in kinds for w in lexicon(code).listed(kind))

@@ -1,0 +1,79 @@
+"""Cuts a sentence into the items of a list, or into the clauses that could be a heading."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from ..meaning import read_wording, tokenize
+from ..meaning.lexicon import lexicons
+from ..meaning.tokens import any_of
+
+_ITEM_BREAK = re.compile(r"(?<!&amp)[;；•●▪]|\n(?=\s*[-*–・])")
+_COMMA = re.compile(r",\s|[、，]|\s[/+]\s")
+_BULLET = re.compile(r"[\s•●▪・○]*(?:[-*–]+\s*(?=\D)|\(?\d{1,2}[.)]\s+)?")
+_LONGEST_ITEM = 5  # tokens, between commas
+_ASIDE = re.compile(r"[,:]\s|\s[-–]+\s|[—(（\[]|\.{2,}|[.!?]\s")
+
+Span = tuple[int, int]
+
+
+def list_items(sentence: str) -> list[Span]:
+    """The whole sentence, unless it is a list such as "traffic; noise; cost"."""
+    items = []
+    for start, end in _split(sentence, _ITEM_BREAK, 0, len(sentence)):
+        parts = list(_split(sentence, _COMMA, start, end))
+        # Japanese puts a comma after a sentence's subject.
+        is_list = len(parts) > 1 + ("、" in sentence) and all(
+            _is_item(sentence[first:last]) for first, last in parts
+        )
+        items += parts if is_list else [(start, end)]
+    return items or [(0, len(sentence))]
+
+
+def clauses(text: str) -> list[str]:
+    """The text, and the parts of it that keep their sense when they are quoted alone.
+
+    These are its openings, up to a comma, a bracket or a reason, and the reason itself. A text
+    with a condition or a "but" has none, nor is a list cut short.
+    """
+    if _listed("condition").search(text):
+        return [text]
+    found = [text]
+    for match in _ASIDE.finditer(text):
+        found.append(text[: match.start()])
+    for match in _listed("reason").finditer(text):
+        found += [text[: match.start()], _ASIDE.split(text[match.end() :])[0]]
+    return list(dict.fromkeys(filter(None, (part.strip(" ,") for part in found))))
+
+
+@cache
+def _listed(kind: str) -> re.Pattern[str]:
+    return any_of(word for lexicon in lexicons() for word in lexicon.listed(kind))
+
+
+def _is_item(text: str) -> bool:
+    wording = read_wording(text)
+    is_phrase = wording.kinds.isdisjoint({"fact", "pronoun", "verdict"})
+    return (
+        is_phrase
+        and bool(wording.subjects or wording.clauses)
+        and (len(tokenize(text)) <= _LONGEST_ITEM)
+    )
+
+
+def _split(text: str, breaks: re.Pattern[str], start: int, end: int) -> Iterator[Span]:
+    """The stretches between the breaks, without bullets and outer spaces. No break counts
+    inside brackets."""
+    found = [
+        match.span()
+        for match in breaks.finditer(text, start, end)
+        if text.rfind("(", start, match.start()) <= text.rfind(")", start, match.start())
+    ]
+    for last, following in [*found, (end, end)]:
+        bullet = _BULLET.match(text, start, last)
+        first = bullet.end() if bullet else start
+        if piece := text[first:last].rstrip():
+            yield first, first + len(piece)
+        start = following

@@ -1,0 +1,171 @@
+"""The costly step: one question's comments as points, each with its vector.
+
+A point is a sentence, or an item of a list, that says something about a subject. The argument
+graph's claims and premises are taken more readily than its other sentences. But roles are often
+wrong, so a comment with a subject always has a point.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ...thread.subject import opening_post
+from ..corpus import Corpus
+from ..meaning import read_wording
+from .embedding import Embedding, unit
+from .encoder import Encoder, Floats
+from .non_answers import are_non_answers, is_formula
+from .pieces import list_items
+from .text_scores import score
+
+_MAX_FITTED = 4000  # points that the embedding is fitted to
+_ROLE_ODDS = 3.0  # by which being a claim or a premise raises the odds of being a point
+_LEAST_WEIGHT = 1e-3
+
+Ints = NDArray[np.intp]
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """`line` is its sentence's number in the corpus. The offsets are in its post's text."""
+
+    post: int
+    line: int
+    start: int
+    end: int
+    text: str
+
+
+class Points:
+    """`pieces` are all the sentences and items of `posts`, in order, and `is_point` marks those
+    that are points. Their arrays go by piece: `rows` in `vectors`, `owners` in `posts`, and
+    `weights`, the chance of making a point.
+
+    `distinct` has the places in `posts` of the answers with a point, a form letter's only once. It
+    is in the order of their texts, so that the order of the input does not matter.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        posts: Sequence[int],
+        encoder: Encoder | None,
+        copies: Iterable[Sequence[int]] = (),
+    ) -> None:
+        self.corpus, self.posts, self.encoder = corpus, list(posts), encoder
+        self.places = {post: place for place, post in enumerate(posts)}
+        thread = corpus.threads[corpus.entries[posts[0]].thread] if posts else None
+        self.question = thread.question if thread else None
+        self.proposal = thread.proposal if thread else None
+        sentences = [[corpus.lines[i].text for i in corpus.own_lines(post)] for post in posts]
+        self.comments = [" ".join(own) for own in sentences]
+        self.set_aside = set(compress(posts, are_non_answers(sentences, self.question)))
+
+        self.pieces = [piece for post in posts for piece in _pieces(corpus, post)]
+        self.owners = np.array([self.places[piece.post] for piece in self.pieces], np.intp)
+        self.starts = np.searchsorted(self.owners, np.arange(len(posts) + 1))
+        self.texts = sorted({piece.text for piece in self.pieces})
+        self._row_of = {text: row for row, text in enumerate(self.texts)}
+        self.rows = np.array([self._row_of[piece.text] for piece in self.pieces], np.intp)
+        self.weights, self.is_point = self._weigh()
+        self.has_point = np.bincount(self.owners, self.is_point, len(posts)) > 0
+
+        repeats = {post for same in copies for post in self._by_text(same)[1:]}
+        answers = self._by_text(post for post in compress(posts, self.has_point))
+        self.distinct = np.array([self.places[p] for p in answers if p not in repeats], np.intp)
+        fitted = [self.texts[row] for row in self.rows[self.sample(self.distinct, _MAX_FITTED)]]
+        self._embedding = Embedding(fitted or self.texts or [""], corpus.languages, encoder)
+        self.vectors = self._embedding(self.texts or [""])[: len(self.texts)]
+        self._others: dict[str, Floats] = {}
+        self.post_vectors = self._pooled(self.weights * self.is_point + _LEAST_WEIGHT)
+
+    def pieces_of(self, place: int) -> Ints:
+        return np.arange(self.starts[place], self.starts[place + 1])
+
+    def sample(self, places: Ints, size: int) -> Ints:
+        """The points of these posts, or a fixed draw of that many."""
+        pieces = np.concatenate([*map(self.pieces_of, places), np.zeros(0, np.intp)])
+        return draw(pieces[self.is_point[pieces]], size)
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """Any texts, such as a theme's name, in the points' space."""
+        if new := sorted({t for t in texts if t not in self._row_of and t not in self._others}):
+            self._others.update(zip(new, self._embedding(new), strict=True))
+        known = (self._row_of.get(text) for text in texts)
+        rows = [
+            self._others[text] if row is None else self.vectors[row]
+            for text, row in zip(texts, known, strict=True)
+        ]
+        return np.array(rows, np.float32).reshape(len(texts), self.vectors.shape[1])
+
+    def comment_vectors(self, posts: Sequence[int]) -> Floats:
+        """Unit vectors of whole comments, in which bare verdicts count as much as points."""
+        return self._pooled(np.ones(len(self.pieces)))[[self.places[post] for post in posts]]
+
+    def opening_posts(self) -> set[int]:
+        threads = self.corpus.threads
+        entries = {post: self.corpus.entries[post] for post in self.posts}
+        openers = {n: opening_post(threads[n]) for n in {e.thread for e in entries.values()}}
+        return {post for post, entry in entries.items() if entry.post is openers[entry.thread]}
+
+    def _pooled(self, weights: NDArray[np.floating]) -> Floats:
+        shape = (len(self.posts), len(self.texts))
+        pooling = sparse.csr_array((weights.astype(np.float32), (self.owners, self.rows)), shape)
+        return unit(pooling @ self.vectors)
+
+    def _by_text(self, posts: Iterable[int]) -> list[int]:
+        own = (post for post in posts if post in self.places)
+        return sorted(own, key=lambda post: self.comments[self.places[post]])
+
+    def _weigh(self) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        lines = self.corpus.lines
+        argues = [lines[piece.line].sentence.role in ("claim", "premise") for piece in self.pieces]
+        chances = score("point", self.texts)[self.rows]
+        odds = np.where(argues, _ROLE_ODDS, 1) * chances
+        weights = odds / (odds + 1 - chances)
+        has_subject = np.array([self._has_subject(text) for text in self.texts], bool)[self.rows]
+        is_answer = np.array([post not in self.set_aside for post in self.posts], bool)
+        weights *= has_subject & is_answer[self.owners]
+        best = np.zeros(len(self.posts))
+        np.maximum.at(best, self.owners, weights)
+        return weights, (weights > 0) & (weights >= np.minimum(best[self.owners], 0.5))
+
+    def _has_subject(self, text: str) -> bool:
+        """ "I oppose the closure" has none, unless it names more than the proposal does."""
+        wording = read_wording(text)
+        subjects = set(wording.subjects)
+        if "verdict" in wording.kinds:
+            subjects -= {*read_wording(f"{self.question or ''} {self.proposal or ''}").subjects}
+            return len(subjects) > 1
+        return bool(subjects) and not is_formula(text, self.question)
+
+
+def read_points(
+    corpus: Corpus,
+    posts: Sequence[int],
+    encoder: Encoder | None,
+    copies: Iterable[Sequence[int]] = (),
+) -> Points:
+    """`posts` are the comments of one question, and `copies` the sets of posts with one text."""
+    return Points(corpus, posts, encoder, copies)
+
+
+def draw(numbers: Ints, size: int) -> Ints:
+    """That many of them, in their order, and the same ones each time."""
+    if len(numbers) <= size:
+        return numbers
+    return numbers[np.sort(np.random.default_rng(0).choice(len(numbers), size, replace=False))]
+
+
+def _pieces(corpus: Corpus, post: int) -> Iterator[Point]:
+    for number in corpus.own_lines(post):
+        line = corpus.lines[number]
+        offset = int(line.sentence.start)
+        for start, end in list_items(line.text):
+            yield Point(post, number, offset + start, offset + end, line.text[start:end])
