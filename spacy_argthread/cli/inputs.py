@@ -52,9 +52,9 @@ class Inputs:
         list[str] | None,
         _option(
             "--column",
-            metavar="FIELD=NAME",
-            help="The column that holds text, id, parent, thread, author, time, title or replies, "
-            "as in text=Comment. May be repeated.",
+            metavar="KIND=NAME",
+            help="Overrule a column's kind, as in text=Comment: text, category, side, time, id, "
+            "contact, author, parent, thread, title, replies, other or ignore. May be repeated.",
         ),
     ] = None
     date_order: Annotated[
@@ -96,6 +96,8 @@ class Inputs:
     def finish(self) -> None:
         """Give the receipt, and end the command with an error if anything was refused."""
         receipt = self.reading.receipt
+        for line in receipt.column_lines():
+            messages.say(line)
         messages.say(receipt.summary())
         if self.receipt is not None:
             data = receipt.to_dict() | {"other_language": self._n_other_language}
@@ -143,14 +145,13 @@ class Inputs:
         )
 
 
-def _parse_columns(options: list[str]) -> dict[str, str]:
-    columns: dict[str, str] = {}
+def _parse_columns(options: list[str]) -> dict[str, list[str]]:
+    columns: dict[str, list[str]] = {}
     for given in options:
-        field, equals, name = given.partition("=")
+        kind, equals, name = given.partition("=")
         if not equals:
             raise ArgthreadError(
-                f"--column takes FIELD=NAME, as in text=Comment, not {brief(given)}"
+                f"--column takes KIND=NAME, as in text=Comment, not {brief(given)}"
             )
-        if columns.setdefault(field.strip().lower(), name) != name:
-            raise ArgthreadError(f"--column names two columns for {field}; a field takes one")
+        columns.setdefault(kind.strip().lower(), []).append(name)
     return columns

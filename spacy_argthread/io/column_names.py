@@ -1,6 +1,4 @@
-"""The usual names of columns in English and Japanese, and some in Spanish, Catalan, French and
-German.
-"""
+"""The usual names of columns, in English, Japanese, Spanish, Catalan, French and German."""
 
 from __future__ import annotations
 
@@ -14,7 +12,9 @@ _NAMES = {
         body_text post_text post_body post_content message_text message_body full_text text_original
         txt utterance comments post statement opinion response feedback answer argument remarks
         本文 コメント 意見 ご意見 御意見 内容 テキスト 投稿内容 投稿本文 発言 発言内容 意見内容
-        コメント内容 コメント本文 ご意見内容 メッセージ 自由記述 自由意見 書き込み 投稿 回答""",
+        コメント内容 コメント本文 ご意見内容 メッセージ 自由記述 自由意見 書き込み 投稿 回答
+        comentario comentari commentaire kommentar comentarios comentaris commentaires kommentare
+        texto texte""",
     "id": """id comment_id message_id reply_id utterance_id response_id statement_id tweet_id cid
         tid コメントID 投稿ID 発言ID 意見ID メッセージID""",
     # Where these repeat, they name what is commented on.
@@ -57,6 +57,22 @@ _NAMES = {
     "title": "title subject headline post_title タイトル 件名 題名 título títol titre titel",
     "deleted": "deleted is_deleted removed is_removed deleted_at 削除 削除済み 削除フラグ",
 }
+# These say something only beside other signs, so they are not among the KNOWN names.
+_WEAK_NAMES = {
+    "response id": """response_id respondent_id submission_id answer_id id # user_id
+        id_de_respuesta id_de_la_réponse antwort_id 回答ID""",
+    # The first heading of a Google form, in the languages of its interface
+    "form": """timestamp タイムスタンプ marca_temporal marca_de_temps horodateur horodatage
+        zeitstempel carimbo_de_data/hora informazioni_cronologiche tijdstempel sygnatura_czasowa
+        отметка_времени 时间戳记 時間戳記 타임스탬프""",
+    "account": """author_id user_id account_id member_id speaker_id participant_id respondent_id
+        commenter_id 投稿者ID ユーザーID ユーザID id_usuario id_utilisateur benutzer_id
+        user_name user_login author_username author_login screen_name handle benutzername""",
+    "question": "question question_text pregunta frage 質問 設問",
+}
+_WEAK_NAMES["form time"] = f"""recorded_date submitted_date submit_date date_submitted answered_on
+    completion_time end_date ended date_modified {_WEAK_NAMES["form"]} {_NAMES["time"]}
+    fecha_de_envío date_de_soumission datum_abgeschickt start_date"""
 _TEXT_HINT = re.compile(
     r"text|body|comment|content|message|opinion|feedback|response|answer|statement|remark|suggest|"
     r"comentari|kommentar|opini[oó]|mensaje|missatge|aportaci|sugerenci|observaci|contribution|"
@@ -70,8 +86,10 @@ def fold(name: str) -> str:
     return re.sub(r"[^\w#]|_", "", unicodedata.normalize("NFKC", name[:300]).casefold())
 
 
-NAMES = {field: [fold(name) for name in names.split()] for field, names in _NAMES.items()}
-KNOWN = frozenset(name for names in NAMES.values() for name in names)
+NAMES = {
+    field: [fold(name) for name in names.split()] for field, names in (_NAMES | _WEAK_NAMES).items()
+}
+KNOWN = frozenset(name for field in _NAMES for name in NAMES[field])
 
 
 def hints_at_text(name: str) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import ThreadError
@@ -20,7 +20,7 @@ def read(
     *,
     format: str | None = None,
     encoding: str | None = None,
-    columns: Mapping[str, str] | None = None,
+    columns: Mapping[str, str | Sequence[str]] | None = None,
     exclude: Iterable[str | int] | str | os.PathLike[str] | None = None,
     date_order: str | None = None,
     on_error: Callable[[ThreadError], object] | None = None,
@@ -29,8 +29,9 @@ def read(
 
     A pandas DataFrame in place of a path is read as a table, with a post in each row.
 
-    `format` and `encoding` are detected unless given. `columns` names the columns of a table, as
-    in `{"text": "Comment"}`. `exclude` holds the ids of posts to drop, or is the path of a file
+    `format` and `encoding` are detected unless given. `columns` overrules the kinds of a table's
+    columns, as in `{"text": ["Why?", "Anything else?"], "side": "Q1"}`.
+    `exclude` holds the ids of posts to drop, or is the path of a file
     that lists them. `date_order` ("dmy", "mdy" or "ymd") settles dates such as 01/02/2024.
 
     A thread, record or file that cannot be read raises `ThreadError`; with `on_error`, the error

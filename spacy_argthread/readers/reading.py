@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ from .paths import find_sources, resolve
 from .plan import make_plan, read_batch, without_attachments
 from .platforms import dumps
 from .run import Run
-from .tabular.columns import FIELDS
+from .tabular.choices import check_choices
 from .values import present
 
 
@@ -38,7 +38,7 @@ class Reading:
         *,
         format: str | None = None,
         encoding: str | None = None,
-        columns: Mapping[str, str] | None = None,
+        columns: Mapping[str, str | Sequence[str]] | None = None,
         exclude: Iterable[str | int] | str | os.PathLike[str] | None = None,
         date_order: str | None = None,
         on_error: Callable[[ThreadError], object] | None = None,
@@ -56,7 +56,7 @@ class Reading:
         self._encoding = encoding and _check_encoding(encoding)
         self._exclusion = Exclusion(() if exclude is None else exclude)
         self._run = Run(
-            _check_columns(columns or {}),
+            check_choices(columns or {}),
             on_error,
             date_order and _check_order(date_order),
             exclusion=self._exclusion,
@@ -187,15 +187,6 @@ def _check_format(name: str) -> str:
     if name.lower() not in SPELLINGS:
         raise ArgthreadError(f"unknown format {brief(name)}; choose from {', '.join(NAMES)}")
     return SPELLINGS[name.lower()]
-
-
-def _check_columns(columns: Mapping[str, str]) -> dict[str, str]:
-    for field in columns:
-        if field not in FIELDS:
-            raise ArgthreadError(f"a column can hold {', '.join(FIELDS)}, not {brief(field)}")
-    if columns.get("text") == "":
-        raise ArgthreadError("the text needs a column, as in text=Comment")
-    return {field: str(name or "") for field, name in columns.items()}
 
 
 def _check_order(order: str) -> str:

@@ -13,6 +13,7 @@ from ..thread import Thread
 RECEIPT_VERSION = 1
 
 _TAKEN_OUT = {"excluded", "private", "refused"}
+_KINDS = ("text", "side", "category", "time", "id", "contact")
 
 
 @dataclass
@@ -79,6 +80,21 @@ class Receipt:
     def to_dict(self) -> dict[str, Any]:
         return {"version": RECEIPT_VERSION, **asdict(self)}
 
+    def column_lines(self) -> list[str]:
+        """The columns by kind, where there was more to tell than a post's own fields."""
+        kinds: dict[str, dict[str, None]] = {kind: {} for kind in _KINDS}
+        notes = {}
+        for column in self.columns:
+            kinds.setdefault(column["kind"], {})[brief(column["name"], 60)] = None
+            if column["note"]:
+                option = f"{'category' if column['kind'] == 'text' else 'text'}={column['name']}"
+                change = f"--column {brief(option, 200)} changes that"
+                notes[f"In {brief(column['name'])}, {column['note']}; {change}."] = None
+        if len(kinds["text"]) < 2 and not any(kinds[k] for k in ("side", "category", "contact")):
+            return list(notes)
+        lines = [f"  {kind:<9}{_first(list(names), 8)}" for kind, names in kinds.items() if names]
+        return ["Columns (--column KIND=NAME overrules):", *lines, *notes]
+
     def summary(self) -> str:
         """One line, which leaves out the counts that are zero."""
         kinds = Counter(
@@ -119,8 +135,12 @@ class Receipt:
 
 
 def _some(paths: list[str]) -> str:
-    more = f" and {len(paths) - 3:,} more" if len(paths) > 3 else ""
-    return ", ".join(PurePath(path).name for path in paths[:3]) + more
+    return _first([PurePath(path).name for path in paths], 3)
+
+
+def _first(names: list[str], limit: int) -> str:
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + more
 
 
 def _many(count: int, noun: str) -> str:

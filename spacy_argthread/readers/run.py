@@ -18,7 +18,7 @@ from .receipt import Receipt
 
 @dataclass
 class Run:
-    columns: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, list[str]] = field(default_factory=dict)
     on_error: Callable[[ThreadError], object] | None = None
     date_order: str | None = None
     receipt: Receipt = field(default_factory=Receipt)

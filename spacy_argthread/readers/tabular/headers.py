@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import islice
 
@@ -14,6 +14,8 @@ from ...io.sheets import Row, sheets
 from ...io.sources import Source
 from ..run import Run
 from ..values import to_id
+from .cells import EMAIL, is_date, is_sentence, size_in_words
+from .headings import is_prompt
 from .table import SAMPLE_SIZE, Item, Table
 
 _MAX_TITLE_ROWS = 30
@@ -23,12 +25,12 @@ _DATA = re.compile(r"\s*-?\d[\d.,:/TZ+ -]*")
 
 def sheet_tables(source: Source, run: Run) -> list[Table]:
     """A table for each sheet that is not empty."""
-    wanted = {fold(name) for name in run.columns.values() if not name.isdecimal()} - {""}
+    wanted = [name for names in run.columns.values() for name in names if not name.isdecimal()]
     tables = []
     for index, (sheet, rows) in enumerate(sheets(source, checked=False)):
         if not (first := [cells for _, cells in first_rows(rows)]):
             continue
-        at = _find_header(first, wanted)
+        at = find_header(first, wanted)
         under = partial(_table, source, index, sheet, first)
         table = under([], 0) if at is None else under(first[at], at + 1)
         table.n_title_rows, table.top, table.under = at or 0, first[:_MAX_TITLE_ROWS], under
@@ -65,54 +67,71 @@ def first_rows(rows: Iterator[Row]) -> list[Row]:
     return first
 
 
-def _find_header(rows: list[list[str]], wanted: set[str]) -> int | None:
-    """The row that names most known columns, or else the first full row if it is not data."""
-    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
-    width = max(Counter(map(len, filled)).items(), key=lambda item: (item[1], item[0]))[0]
-    top = filled[:_MAX_TITLE_ROWS]
-    full = [i for i, row in enumerate(top) if 2 * len(row) > width]
+def find_header(rows: list[list[str]], wanted: Collection[str] = ()) -> int | None:
+    """The row that is most unlike the rows below it, under any titles. None if all are data.
 
-    def merit(i: int) -> int:
-        names = set(map(fold, top[i]))
-        if names & wanted:
-            return 100 + len(names & wanted) + len(names & KNOWN)
-        if any(_DATA.fullmatch(cell) for cell in top[i]) and len(names & KNOWN) < 2:
-            return 0
-        return len(names & KNOWN) + bool(names.intersection(NAMES["text"]))
-
-    if not full:
+    A row with one of the `wanted` names is the header.
+    """
+    rows = [[cell.strip() for cell in row] for row in rows[:SAMPLE_SIZE]]
+    sizes = [sum(map(bool, row)) for row in rows]
+    if not any(sizes):
         return None
-    best = max(full, key=merit)
-    if width == 1 and len(top[best]) == 1:  # below a title, a header can only be told by its name
-        best = max(full[:3], key=merit)
-    above_is_title = all(len(top[i]) < len(top[best]) or width == 1 for i in full if i < best)
-    if merit(best) >= 3 or (merit(best) and above_is_title):
-        return best
-    first = next((i for i in full if len(top[i]) >= width), full[0])
-    return first if merit(first) or _could_be_header(top[first], top[first + 1 :]) else None
+    names = set(map(fold, wanted)) - {""}
+    usual = max(Counter(sizes).items(), key=lambda item: (item[1], item[0]))[0]
+    full = [i for i, size in enumerate(sizes[:_MAX_TITLE_ROWS]) if 2 * size > usual]
+    best, best_merit = None, 0.0
+    for i in full[:3] if max(sizes) == 1 else full:
+        folded = set(map(fold, rows[i]))
+        is_wider = all(sizes[above] < sizes[i] for above in full if above < i)
+        # Under a row that is as wide, only names tell a header from data.
+        is_named = len(folded & KNOWN) >= min(sizes[i], 2) or any(map(is_prompt, rows[i]))
+        if not (is_wider or folded & names or (is_named and not _has_data(rows[:i], sizes[i]))):
+            continue
+        merit = 100 * len(folded & names) + _merit(rows[i], rows[i + 1 : i + 31])
+        if merit > best_merit or (merit == best_merit and is_wider and sizes[i] > 1):
+            best, best_merit = i, merit
+    return best
 
 
-def _could_be_header(cells: list[str], below: list[list[str]]) -> bool:
-    """Labels and survey questions are headers; numbers, dates and statements are data."""
-    if any(map(_is_prompt, cells)):
-        return True
-    longest = max(cells, key=len)
-    if any(map(_DATA.fullmatch, cells)) or longest.endswith((".", "!", "。", "！")):
-        return False
-    if len(cells) > 1:
-        return True
-    is_label = len(longest) <= (40 if longest.isascii() else 15) and longest.count(" ") < 3
-    return is_label and (
-        hints_at_text(longest) or all(len(row[0]) > 2 * len(longest) for row in below[:5])
+def _has_data(rows: list[list[str]], width: int) -> bool:
+    """Whether the rows are more than titles and a few lines such as `Exported, 1 May`."""
+    full = [[cell for cell in row if cell] for row in rows if sum(map(bool, row)) >= width]
+    return any(width > 1 and (width > 2 or is_sentence(row[1])) for row in full)
+
+
+def _merit(row: list[str], below: list[list[str]]) -> float:
+    below = [other for other in below if other != row]  # files may be joined end to end
+    return sum(
+        _as_heading(cell, [other[i] for other in below if i < len(other) and other[i]])
+        for i, cell in enumerate(row)
+        if cell
     )
 
 
-def _is_prompt(cell: str) -> bool:
-    return bool(re.match(r"(Q|問|設問) ?\d", cell)) or (
-        hints_at_text(cell)
-        and bool(re.search(r"^Please |[?？:：]$|ください。?$", cell))
-        and len(cell) < 120
+def _as_heading(cell: str, below: list[str]) -> float:
+    """Above 0 if the cell looks like the heading of the values below, and under 0 if like one."""
+    if _is_figure(cell):
+        return -1
+    if fold(cell) in KNOWN and below.count(cell) < 2:
+        return 2 if fold(cell) in NAMES["text"] else 1
+    if is_prompt(cell) or (hints_at_text(cell) and cell.endswith(("?", "？", ":", "："))):
+        return 1.5
+    if cell in below:
+        return 0 if len(set(below)) == 1 and len(below) > 1 else -1
+    if below and all(map(_is_figure, below[:5])):
+        return 1
+    if 3 * len(set(below)) <= 2 * len(below) > 0 and not all(map(is_sentence, below)):
+        return 0.5
+    if cell.endswith((".", "!", "。", "！")) or (is_sentence(cell) and cell[-1] not in "?？:："):
+        return -1
+    is_label = size_in_words(cell) < 5 and (
+        hints_at_text(cell) or all(len(value) > 2 * len(cell) for value in below[:5])
     )
+    return 0.5 if is_label else 0
+
+
+def _is_figure(cell: str) -> bool:
+    return len(cell) < 100 and bool(_DATA.fullmatch(cell) or EMAIL.fullmatch(cell) or is_date(cell))
 
 
 def column_names(header: list[str], width: int) -> list[str]:

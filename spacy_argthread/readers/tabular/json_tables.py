@@ -63,7 +63,7 @@ def _table(
 
 
 def _items(source: Source, run: Run) -> Iterator[Item]:
-    text_names = _TEXT_NAMES | {fold(run.columns.get("text", "text"))}
+    text_names = _TEXT_NAMES | set(map(fold, run.columns.get("text", ())))
     header: list[str] | None = None
     for record in records(source, run.refuse):
         value = record.value
@@ -79,7 +79,7 @@ def _walk(root: Any, record: Record, text_names: frozenset[str], run: Run) -> It
     # Each value comes with an item that says where it hangs.
     pending = [(root, Item({}, record.place))]
     n_threads = 0
-    nests = _REPLIES | _COMMENTS | {fold(run.columns.get("replies") or "replies")}
+    nests = _REPLIES | _COMMENTS | set(map(fold, run.columns.get("replies", ())))
     while pending:
         value, spot = pending.pop()
         if isinstance(value, list):
@@ -102,6 +102,7 @@ def _walk(root: Any, record: Record, text_names: frozenset[str], run: Run) -> It
             nested = [k for k, v in value.items() if _leads_to_text(v, text_names)]
         own = {k: v for k, v in value.items() if k not in nested}
         item = Item(_flatten(own), record.place, spot.above, thread=spot.thread, about=spot.about)
+        item.is_comment = spot.is_comment
         if spot.above is None and any(fold(key) in _COMMENTS for key in nested):
             n_threads += 1
             item.opens = has_text
@@ -111,6 +112,7 @@ def _walk(root: Any, record: Record, text_names: frozenset[str], run: Run) -> It
             below.above = item
             yield item
         else:
+            below.is_comment = "comments" in map(fold, nested)
             below.about = {k: v for k, v in own.items() if not isinstance(v, dict | list)}
         pending += [(_unwrap(value[key]), below) for key in reversed(nested)]
 

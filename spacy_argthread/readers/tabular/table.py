@@ -26,6 +26,7 @@ class Item:
     opens: bool = False
     thread: str | None = None
     about: dict[str, Any] = field(default_factory=dict)
+    is_comment: bool = False
     id: str = ""
 
     @cached_property
@@ -40,7 +41,8 @@ class Table:
 
     For headers of several rows, `top` has the first rows as they are written, and
     `under(header, n)` is the table of the rows after the first `n`. `labels` then holds the
-    columns' longer names.
+    columns' longer names. A survey's `tool` may also tell in which columns people `can_type`, which
+    hold a post's `fields`, and what it writes for a `blank`.
     """
 
     sheet: str | None
@@ -50,6 +52,10 @@ class Table:
     top: list[list[str]] = field(default_factory=list)
     under: Callable[[list[str], int], Table] | None = None
     labels: dict[str, str] = field(default_factory=dict)
+    tool: str | None = None
+    can_type: dict[str, bool] = field(default_factory=dict)
+    fields: dict[str, str] = field(default_factory=dict)
+    blank: str = ""
 
     def are_alternatives(self, names: list[str]) -> bool:
         """Whether no record has two of the fields, as a post's `body` and its replies' `text`."""
