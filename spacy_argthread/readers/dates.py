@@ -26,21 +26,37 @@ _ZONE_HOURS = {
 }
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?", re.ASCII)
 _SHORT_FIRST = re.compile(r"(?<![\d:/.-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?![\d:])")
-_REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"\([^)]*\)|[月火水木金土日]曜日?", " "),
-        (r"(\d+)\s*年\s*(\d+)\s*月\s*(\d+)\s*日", r"\1/\2/\3 "),
-        (r"(\d+)時(\d+)分(\d+)秒", r"\1:\2:\3"),
-        (r"(\d+)時(\d+)分", r"\1:\2"),
-        (r"(\d+)時", r"\1:00"),
-        (r"午前\s*([\d:]+)", r"\1 AM"),
-        (r"午後\s*([\d:]+)", r"\1 PM"),
-        (r"午前", "AM"),
-        (r"午後", "PM"),
-        (r"(?:GMT|UTC)\s*(?=[+-]\d)", ""),  # dateutil would flip the sign, as POSIX does
-    ]
-]
+_REWRITES = {
+    r"\([^)]*\)|[月火水木金土日]曜日?|\ba l[ae]s?\b|\bd['’]": " ",
+    r"(\d+)\s*年\s*(\d+)\s*月\s*(\d+)\s*日": r"\1/\2/\3 ",
+    r"(午[前後])\s*([\d:時分秒]+)": r"\2 \1",
+    r"(?:GMT|UTC)\s*(?=[+-]\d)": "",  # dateutil would flip the sign, as POSIX does
+}
+_MONTHS = (
+    "enero ene gener gen janvier janv januar|febrero febrer février févr februar"
+    "|marzo març mars märz mär|abril abr avril avr|mayo maig mai|junio juny juin juni"
+    "|julio juliol juillet juil juli|agosto agost ago août|septiembre setembre set septembre"
+    "|octubre octobre oktober okt|noviembre novembre|diciembre dic desembre décembre déc dezember dez"
+)
+_FILLERS = (
+    "de del le er à um uhr den lunes martes miércoles jueves viernes sábado domingo dilluns dimarts"
+    " dimecres dijous divendres dissabte diumenge lundi mardi mercredi jeudi vendredi samedi"
+    " dimanche montag dienstag mittwoch donnerstag freitag samstag sonntag"
+)
+
+
+class _Words(parser.parserinfo):
+    """What dateutil knows in English, in the other five languages."""
+
+    JUMP = (*parser.parserinfo.JUMP, *_FILLERS.split())  # type: ignore[assignment]
+    MONTHS = tuple(  # type: ignore[assignment]
+        (*english, *others.split())
+        for english, others in zip(parser.parserinfo.MONTHS, _MONTHS.split("|"), strict=True)
+    )
+    AMPM = (("am", "a", "午前"), ("pm", "p", "午後"))  # type: ignore[assignment]
+
+
+_PARSER = parser.parser(_Words())
 
 
 def to_time(value: Any, order: str | None = None) -> str | None:
@@ -173,7 +189,7 @@ def _from_text(text: str, order: str | None) -> datetime | None:
                 return None
         text = text.replace(match[0], f"{_date(match, order):%Y-%m-%d}", 1)
     moments = {
-        parser.parse(text, default=default, tzinfos=_zone)
+        _PARSER.parse(text, default=default, tzinfos=_zone)
         for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
     }
     return moments.pop() if len(moments) == 1 else None  # else a part of the date is missing
@@ -186,9 +202,9 @@ def _plain(text: str) -> str:
         lambda match: str(_ERAS[match[1]] + int(match[2].replace("元", "1"))),
         unicodedata.normalize("NFKC", text),
     )
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
-    return text
+    for pattern, replacement in _REWRITES.items():
+        text = re.sub(pattern, replacement, text)
+    return re.sub(r"(\d+)時(?:(\d+)分)?(?:(\d+)秒)?", lambda m: ":".join(m.groups("00")), text)
 
 
 def _date(match: re.Match[str], order: str) -> datetime:

@@ -123,7 +123,8 @@ def asks_for_side(heading: str, counts: Mapping[str, int]) -> bool:
         return True
     if _ASKS_SUPPORT.search(words) or _ASKS_OPPOSITION.search(words):
         return len(counts) <= _MAX_OPTIONS or share(_AGREEMENT, _YES_NO) > 0.5
-    return bool(_SHOULD.search(words)) and len(counts) <= _MAX_OPTIONS
+    has_lists = 2 * sum(bool(re.search("[,;]", value)) for value in counts) > len(counts)
+    return bool(_SHOULD.search(words)) and len(counts) <= _MAX_OPTIONS and not has_lists
 
 
 def side_column(threads: Iterable[Thread]) -> str | None:

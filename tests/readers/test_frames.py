@@ -42,9 +42,8 @@ def test_long_ids_that_a_float_column_has_rounded():
 
 def test_columns_exclusion_and_an_empty_text():
     frame = pd.DataFrame({"ward": ["a", "b", "b"], "said": ["Yes.", None, "No."]})
-    with pytest.warns(UserWarning, match="DataFrame:2: 'said' is empty"):
-        threads = list(read(frame, columns={"text": "said", "thread": "ward"}, exclude=[3.0]))
-    assert [(t.id, [p.text for p in t.posts]) for t in threads] == [("a", ["Yes."]), ("b", [""])]
+    threads = list(read(frame, columns={"text": "said", "thread": "ward"}, exclude=[3.0]))
+    assert [(t.id, [p.text for p in t.posts]) for t in threads] == [("a", ["Yes."])]
 
 
 def test_a_survey_keeps_its_header_rows_out():

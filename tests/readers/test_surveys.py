@@ -14,7 +14,7 @@ SCALE = ["Neither agree nor disagree", "Strongly agree", "Tend to disagree"]
 
 def answers(result):
     assert (result.errors, result.formats) == ([], {"survey"})
-    return {t.meta["title"]: [post.text for post in t.posts] for t in result.threads}
+    return {t.question: [post.text for post in t.posts] for t in result.threads}
 
 
 WANTED = {"Why?": WHY, "Anything else?": [ELSE]}
@@ -73,7 +73,8 @@ def test_surveymonkey(write, load):
     ]
     result = load(write("a.csv", "\n".join(rows) + "\n"))
     assert answers(result) == WANTED
-    assert [post.author for post in result.posts] == ["Ida Vole", "row-2", "row-3", "row-2"]
+    authors = [post.author for post in result.posts]
+    assert (authors[0], len(set(authors)), authors[1]) == ("Ida Vole", 3, authors[3])
     assert result.posts[1].meta["How do you come? - On foot"] == "On foot"
 
 

@@ -153,9 +153,8 @@ def test_replies_under_an_unknown_key_are_named(write, load):
 
 
 def test_an_ambiguous_table_lists_its_columns(write, load):
-    path = write(
-        "a.csv", delimited([["Likes", "Dislikes", "Age"], *([t, t[::-1], 3] for t in LONG)])
-    )
+    rows = [["Likes", "Dislikes", "Age", "Thread"], *([t, t[::-1], 3, "a"] for t in LONG)]
+    path = write("a.csv", delimited(rows))
     (error,) = load(path).errors
     assert all(word in error for word in ("'Likes'", "'Dislikes'", "'Age'", "--column"))
     assert load(path, columns={"text": "likes"}).texts == LONG
@@ -197,11 +196,10 @@ def test_a_truncated_table_keeps_its_rows_and_says_so(write, load, tail):
     assert "truncated" in error
 
 
-def test_totals_and_empty_texts_are_named(write, load):
-    with pytest.warns(ThreadWarning) as caught:
+def test_totals_and_empty_texts_are_no_posts(write, load):
+    with pytest.warns(ThreadWarning, match="a.csv:4"):
         result = load(write("a.csv", "id,text,votes\n1,Yes.,2\n2,,3\nTotal,,5\n"))
-    assert result.texts == ["Yes.", ""]
-    assert ["a.csv:4" in str(caught[0].message), "a.csv:3" in str(caught[1].message)] == [True] * 2
+    assert (result.texts, result.receipt.blank_rows) == (["Yes."], 1)
 
 
 def test_each_sheet_of_comments_is_a_thread(write, load):

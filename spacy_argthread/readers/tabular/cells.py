@@ -57,7 +57,7 @@ def is_words(text: str) -> bool:
 
 def is_date(text: str) -> bool:
     """A date or a time of day. A bare number is one only where a heading says so."""
-    if len(text) > 80 or NUMBER.fullmatch(text) and text.count(".") != 2:
+    if len(text) > 80 or (NUMBER.fullmatch(text) and text.count(".") != 2):
         return False
     if not re.search(r"\d\D+\d", text):
         return False

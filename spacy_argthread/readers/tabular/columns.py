@@ -24,7 +24,8 @@ _REPLY = {"response", "reply", "answer", "回答", "respuesta", "resposta", "ré
 
 class Columns:
     """`fields` maps a post's fields to columns. `texts` are the columns that are read as posts,
-    and `names` those that make the author's name. `problem` says why there is no text.
+    and `names` those that make the author's name. `unread` have text that is not read, and
+    `problem` says why none is.
 
     In a survey each of `texts` is a question. Otherwise there is one, or a record has one of them.
     """
@@ -53,7 +54,8 @@ class Columns:
         self.texts = self._given.get("text") or self._find_texts()
         self._find_fields()
         self.names = self._find_names()
-        self.unread = [c.name for c in self.of_kind("text") if c.name not in self.texts]
+        rest = [c for c in self._free() if c.name not in {*self._taken(), *self.names}]
+        self.unread = [c.name for c in rest if c.kind == "text" or c.hides_answers]
         self._settle_kinds()
 
     def of_kind(self, *kinds: str) -> list[Column]:
@@ -204,9 +206,11 @@ class Columns:
 
     def _settle_kinds(self) -> None:
         kinds = {"clock": "time", "path": "parent", "question": "thread", "deleted": "other"}
+        for column in self.of_kind("text"):
+            column.kind = "other"
         for field, name in self.fields.items():
             self.all[name].kind = kinds.get(field, field)
-        for kind, names in (("other", self.unread), ("author", self.names), ("text", self.texts)):
+        for kind, names in (("author", self.names), ("text", self.texts)):
             for name in names:
                 self.all[name].kind = kind
 

@@ -66,7 +66,8 @@ def rank(name: str, field: str) -> int | None:
 
 
 def names_another_field(heading: str) -> bool:
-    return fold(heading) in KNOWN and fold(heading) not in NAMES["text"]
+    name = fold(heading if " " in heading else heading.rstrip(".").rpartition(".")[2])
+    return name in KNOWN and name not in NAMES["text"]
 
 
 def is_name(heading: str) -> bool:

@@ -41,6 +41,14 @@ class Column:
         return len(self.counts) == self.counts.total()
 
     @property
+    def hides_answers(self) -> bool:
+        """Whether a question that was taken for closed has sentences that only one person wrote."""
+        is_closed = self.kind in ("category", "other") and self.can_type is None and not self.note
+        if not (is_closed and headings.is_question(self.label)):
+            return False
+        return any(is_sentence(value) and is_words(value) for value in _own_words(self.counts))
+
+    @property
     def is_worded(self) -> bool:
         return share(self.counts, is_words) >= 0.5
 
@@ -56,9 +64,9 @@ def kind_of(column: Column) -> str:
     if share(dict(islice(counts.items(), 20)), is_date) > 0.7:
         return "contact" if headings.asks_for_contact(heading) else "time"
     is_coded = share(counts, is_code) > 0.9
-    if is_coded and headings.names_an_id(heading) and not headings.asks_for_contact(heading):
-        if 2 * len(counts) > counts.total() or headings.rank(heading, "account") is not None:
-            return "id"
+    is_own = 2 * len(counts) > counts.total() or headings.rank(heading, "account") is not None
+    if is_coded and is_own and headings.names_an_id(heading):
+        return "contact" if headings.asks_for_contact(heading) else "id"
     if share(counts, is_contact) >= 0.5:
         return "contact"
     if column.can_type is not False and _is_open(column, counts):

@@ -84,7 +84,8 @@ class Rows:
         time = self._dates.note(value.get("time"), value.get("clock"))
         answers = self._answers_key(cells)
         item.id = self._id(item, value, number, answers)
-        key = None if to_id(value.get("id")) == item.id else self._row_key(answers, time)
+        has_id = to_id(value.get("id")) in (item.id, item.id.removeprefix("post-"))
+        key = None if has_id and "E+" not in item.id else self._row_key(answers, time)
         texts = self._texts(item, cells)
         draft = Draft(item.place, None, item.id, time=time, meta=self._meta.of(item))
         if is_true(value.get("deleted")) or any(map(is_removal, texts.values())):
@@ -117,10 +118,10 @@ class Rows:
         id = to_id(value.get("id")) or (f"row-{number}" if "id" in value else str(number))
         if item.opens and "id" in value:  # articles and their comments are numbered apart
             return f"post-{id}"
-        if self._columns.is_survey or "question" in value:
-            if self._contents.setdefault(f"{value.get('question')} {id}", answers) != answers:
-                return f"row-{number}"  # a spreadsheet has rounded the ids
-        return id
+        if not self._columns.is_survey and "question" not in value:
+            return id
+        is_taken = self._contents.setdefault(f"{value.get('question')} {id}", answers) != answers
+        return f"row-{number}" if is_taken else id  # a spreadsheet may have rounded the ids
 
     def _answers_key(self, cells: dict[str, str]) -> str:
         """What a row says, whatever the order of rows and columns and the spelling of numbers."""
