@@ -92,7 +92,7 @@ commands:
   - name: "prepare"
     help: "Convert cmv-modes and cmv-chains, or read your own threads, and hold one fold out"
     script:
-      - 'python -m spacy_argthread.training prepare "--threads=${vars.threads}" "--corpora=${vars.corpora}" --fold ${vars.fold}'
+      - 'python -m scripts.pipelines prepare "--threads=${vars.threads}" "--corpora=${vars.corpora}" --fold ${vars.fold}'
 
   - name: "fit"
     help: "Train the config into training/model-last"
@@ -109,38 +109,38 @@ commands:
   - name: "package"
     help: "Build wheels in packages/: the model's or, by default, also the shipped pipelines'"
     script:
-      - 'python -m spacy_argthread.training package "${vars.model}" "${vars.name}"'
+      - 'python -m scripts.pipelines package "${vars.model}" "${vars.name}"'
 
   - name: "finetune"
     help: "Go on training a shipped pipeline on your gold threads or corrected sheet"
     script:
-      - 'python -m spacy_argthread.training finetune "${vars.base}" "${vars.threads}" training/finetuned'
+      - 'python -m scripts.pipelines finetune "${vars.base}" "${vars.threads}" training/finetuned'
 
   - name: "fit-folds"
     help: "Train the config without each fold, and score the pooled predictions"
     script:
-      - 'python -m spacy_argthread.training crossvalidate "${vars.config}" "--gold=${vars.gold}"'
+      - 'python -m scripts.pipelines crossvalidate "${vars.config}" "--gold=${vars.gold}"'
     deps: ["corpus/data/all.jsonl"]
 
   - name: "rebuild"
     help: "Train and score en_trf and en_sm, and replace them in the package; goes on where it stopped"
     script:
-      - 'python -m spacy_argthread.training rebuild "--corpora=${vars.corpora}" "--gold=${vars.gold}"'
+      - 'python -m scripts.pipelines rebuild "--corpora=${vars.corpora}" "--gold=${vars.gold}"'
 
   - name: "rebuild-ja"
     help: "The same for xx_trf, ja_trf and ja_sm"
     script:
-      - 'python -m spacy_argthread.training rebuild-ja "--corpora=${vars.corpora}" "--gold=${vars.gold_ja}"'
+      - 'python -m scripts.pipelines rebuild-ja "--corpora=${vars.corpora}" "--gold=${vars.gold_ja}"'
 
   - name: "pretrain"
     help: "Pretrain an encoder for coherence into training/coherence; goes on where it stopped"
     script:
-      - 'python -m spacy_argthread.training.discourse pretrain training/coherence "--raw=${vars.raw}" "--corpora=${vars.corpora}" --negatives ${vars.negatives} --steps ${vars.pretrain_steps}'
+      - 'python -m scripts.discourse pretrain training/coherence "--raw=${vars.raw}" "--corpora=${vars.corpora}" --negatives ${vars.negatives} --steps ${vars.pretrain_steps}'
 
   - name: "prepare-relations"
     help: "Convert the implicit relations of GDTB, or of your PDTB"
     script:
-      - 'python -m spacy_argthread.training.discourse prepare "--corpora=${vars.corpora}" "--pdtb=${vars.pdtb}"'
+      - 'python -m scripts.discourse prepare "--corpora=${vars.corpora}" "--pdtb=${vars.pdtb}"'
 
   - name: "fit-relations"
     help: "Train the paper's relation classifier from that encoder, and score it on the test part"
@@ -152,26 +152,31 @@ commands:
   - name: "coherence-tables"
     help: "Train the cells of the coherence paper's Tables 1 and 3; goes on where it stopped"
     script:
-      - 'python -m spacy_argthread.training.discourse experiments "--corpora=${vars.corpora}" "--pdtb=${vars.pdtb}" ${vars.coherence_settings}'
+      - 'python -m scripts.discourse experiments "--corpora=${vars.corpora}" "--pdtb=${vars.pdtb}" ${vars.coherence_settings}'
 
   - name: "coherence-linkers"
     help: "Measure whether discourse features improve the argument components"
     script:
-      - 'python -m spacy_argthread.training.discourse linkers "--corpora=${vars.corpora}"'
+      - 'python -m scripts.discourse linkers "--corpora=${vars.corpora}"'
 
   - name: "levers"
     help: "Measure what each part of en_trf's training data adds"
     script:
-      - 'python -m spacy_argthread.training levers "--corpora=${vars.corpora}" "--gold=${vars.gold}"'
+      - 'python -m scripts.pipelines levers "--corpora=${vars.corpora}" "--gold=${vars.gold}"'
 
   - name: "experiments-train"
     help: "Train the paper's models and baselines on each fold; goes on where it stopped"
     script:
-      - 'python -m spacy_argthread.baselines train corpus/data/all.jsonl --output metrics/experiments "--corpora=${vars.corpora}" ${vars.experiment_settings}'
+      - 'python -m scripts.baselines train corpus/data/all.jsonl --output metrics/experiments "--corpora=${vars.corpora}" ${vars.experiment_settings}'
     deps: ["corpus/data/all.jsonl", "configs/pcpa.cfg"]
 
   - name: "experiments-report"
     help: "Write the tables and the figure to metrics/experiments"
     script:
-      - 'python -m spacy_argthread.baselines report corpus/data/all.jsonl --output metrics/experiments "--corpora=${vars.corpora}"'
+      - 'python -m scripts.baselines report corpus/data/all.jsonl --output metrics/experiments "--corpora=${vars.corpora}"'
     deps: ["corpus/data/all.jsonl"]
+
+  - name: "page-benchmark"
+    help: "Time a report of 10,000 posts in Chromium"
+    script:
+      - "python -m scripts.page_benchmark"

@@ -1,1 +1,1 @@
-"""Corpus converters, the corpus reader, and the steps of the spaCy project."""
+"""Gold threads as examples, the training loop, fine-tuning and pretraining."""

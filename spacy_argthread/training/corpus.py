@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..doc import make_doc, make_labelled_doc
+from ..doc import make_doc, make_labelled_doc, to_thread
 from ..errors import ArgthreadError
 from ..thread import Post, Sentence, Thread
 
@@ -69,3 +71,13 @@ def as_context(post: Post) -> Post:
     """With its sentences, so that links to them hold, and with no labels."""
     bare = [Sentence(s.start, s.end, quote=s.quote, code=s.code) for s in post.sentences or ()]
     return replace(post, sentences=post.sentences and bare)
+
+
+def training_examples(nlp: Language, threads: Iterable[Thread]) -> list[Example]:
+    """The components read only the references, and spaCy copies `predicted` at every step."""
+    return [Example(Doc(nlp.vocab), make_labelled_doc(nlp, t)) for t in label_once(threads)]
+
+
+def predict(nlp: Language, threads: list[Any]) -> list[tuple[Thread, Thread]]:
+    """Each thread, and the pipeline's result for it."""
+    return list(zip(threads, map(to_thread, nlp.pipe(threads)), strict=True))

@@ -30,10 +30,8 @@ from ..pipeline.live import excerpt
 from ..thread import Thread, tree
 from ..thread.scoring import Scores, score_threads
 from .batching import make_weighted_batches
-from .corpus import as_context, label_once
-from .crossval import predict
+from .corpus import as_context, label_once, predict, training_examples
 from .distillation import SoftLabels, teach
-from .fitting import training_examples
 
 ENOUGH_SENTENCES = 80  # held out; with fewer, scores are mostly chance
 _HELD_OUT_EVERY = 4

@@ -7,14 +7,14 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
+from scripts.fitting import fit
+from scripts.recipes.discourse import teach_relations
 from spacy_argthread import ArgthreadError, Relation, ThreadError, load, to_dict, to_thread
 from spacy_argthread.pipeline.gold import read_gold
 from spacy_argthread.pipeline.relation_gold import relations_of
 from spacy_argthread.thread.scoring import score_relations
-from spacy_argthread.training.crossval import predict
+from spacy_argthread.training.corpus import predict, training_examples
 from spacy_argthread.training.discourse.batching import make_balanced_batches
-from spacy_argthread.training.discourse.recipes import teach_relations
-from spacy_argthread.training.fitting import fit, training_examples
 
 from ..helpers import POSTS
 from .samples import PLACES, SECONDS, pair, pairs, paper_config

@@ -10,9 +10,9 @@ from spacy_argthread.cli import app
 from spacy_argthread.ml.checkpoint import Checkpoint
 from spacy_argthread.ml.shim import shims_of
 from spacy_argthread.ml.word_vectors import read_glove
+from spacy_argthread.training.corpus import training_examples
 from spacy_argthread.training.discourse.raw_corpus import RawCorpus
 from spacy_argthread.training.discourse.raw_text import read_passages
-from spacy_argthread.training.fitting import training_examples
 
 from ..helpers import initialized
 from .samples import pairs, paper_config, raw_text

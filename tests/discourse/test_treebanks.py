@@ -2,15 +2,15 @@ import json
 
 import pytest
 
+from scripts.corpora import kwdlc, treebanks
+from scripts.experiments.coherence.runs import Budget, run_experiments
+from scripts.experiments.coherence.tables import tables
+from scripts.project import Project
+from scripts.recipes.connectives import find_marked
+from scripts.recipes.pretraining_data import PretrainingData
 from spacy_argthread import Relation, ThreadError, read
-from spacy_argthread.experiments.coherence.runs import Budget, run_experiments
-from spacy_argthread.experiments.coherence.tables import tables
 from spacy_argthread.readers.treebanks.relation_pairs import detokenize
-from spacy_argthread.training.corpora import kwdlc, treebanks
 from spacy_argthread.training.discourse.coherence import Pretraining
-from spacy_argthread.training.discourse.connectives import find_marked
-from spacy_argthread.training.discourse.pretraining_data import PretrainingData
-from spacy_argthread.training.project import Project
 
 from ..helpers import ROOT
 from .samples import pairs, raw_text
@@ -117,7 +117,7 @@ def test_the_experiments_fill_every_cell_and_go_on_where_they_stopped(tmp_path, 
     run_experiments(data, splits, Budget(1, 1, 2, 1, 1), tmp_path / "out")
     results = [json.loads(path.read_text()) for path in (tmp_path / "out").iterdir()]
     assert len(results) == 5 * 2 + 2 * 4 and all(0 <= r["macro_f"] <= 1 for r in results)
-    first, third = tables(tmp_path / "out").values()
+    _, first, third = tables(tmp_path / "out").split("## ")
     assert first.count("| - ") == 1 and "(45.0)" in first and "| - " not in third
     monkeypatch.setattr(Pretraining, "run", None)
     run_experiments(data, dict.fromkeys(splits, ()), Budget(1, 1, 2, 1, 1), tmp_path / "out")

@@ -1,15 +1,12 @@
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
+from scripts.baselines import app
+from scripts.experiments.pointer.models import MODELS, Row
 from spacy_argthread import Post, Thread
-from spacy_argthread.baselines import __main__ as entry
-from spacy_argthread.cli.steps.pointer import app
-from spacy_argthread.experiments.pointer.models import MODELS, Row
 
 from . import tiny
 
@@ -105,33 +102,6 @@ def test_a_corpus_without_folds_gets_five():
     assert run("train --model position").count("position, seed") == 5
 
 
-def test_update_refreshes_the_marked_tables_alone():
-    run("train --model position")
-    Path("doc.md").write_text("Before\n<!-- results: links -->\nstale\n<!-- end -->\nAfter\n")
-    run("report --update doc.md")
-    first = page("doc.md")
-    assert first.startswith("Before\n") and first.endswith("<!-- end -->\nAfter\n")
-    assert "| Position rule |" in first and "stale" not in first
-    assert Path("images/depth.png").read_bytes() == Path("out/depth.png").read_bytes()
-    run("report --update doc.md")
-    assert page("doc.md") == first
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "No marks",
-        "<!-- results: typo -->\n<!-- end -->",
-        "<!-- results: links -->\nMy prose\n<!-- results: roles -->\n<!-- end -->",
-    ],
-)
-def test_a_badly_marked_page_is_left_alone(text):
-    run("train --model position")
-    Path("doc.md").write_text(text)
-    assert "the page to update needs" in run("report --update doc.md", 2)
-    assert page("doc.md") == text
-
-
 def test_predictions_for_other_threads_are_left_out():
     run("train --model position")
     save(tiny.corpus()[1:], "few.jsonl")
@@ -166,19 +136,3 @@ def test_a_damaged_run_is_named():
     run("train --model position")
     Path("out/runs/position/seed0-fold0.json").write_text("{")
     assert "seed0-fold0.json" in run("report", 2)
-
-
-def test_without_the_extra_it_says_what_to_install(monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "sklearn", None)
-    with pytest.raises(SystemExit, match="2"):
-        entry.main()
-    assert "scikit-learn: pip install 'spacy-argthread[experiments]'" in capsys.readouterr().err
-
-
-def test_the_inference_path_does_not_import_the_baselines():
-    code = "import sys, spacy_argthread.cli, spacy_argthread.pipeline; print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    )
-    assert "spacy_argthread.pipeline" in loaded.stdout.split()
-    assert "spacy_argthread.experiments.pointer" not in loaded.stdout.split()

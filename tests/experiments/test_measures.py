@@ -1,8 +1,8 @@
 import pytest
 
+from scripts.experiments.pointer.figure import draw_depths
+from scripts.experiments.pointer.measures import Result, compare, depth_bins, depth_trend
 from spacy_argthread import Post, Thread
-from spacy_argthread.experiments.pointer.figure import draw_depths
-from spacy_argthread.experiments.pointer.measures import Result, compare, depth_bins, depth_trend
 
 from . import tiny
 

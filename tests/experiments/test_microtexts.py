@@ -1,7 +1,7 @@
 import pytest
 
+from scripts.corpora.microtexts import convert
 from spacy_argthread import ArgthreadError
-from spacy_argthread.training.corpora.microtexts import convert
 
 from .tiny import write_microtexts
 

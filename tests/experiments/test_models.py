@@ -4,20 +4,20 @@ import numpy as np
 import pytest
 import torch
 
+from scripts.experiments.pointer import heads, neural, task_specific
+from scripts.experiments.pointer.inputs import blank, inner_split, unlabelled_docs
+from scripts.experiments.pointer.links import gold_targets, obey_constraints
+from scripts.experiments.pointer.models import MICROTEXT_MODELS, MODELS
+from scripts.experiments.pointer.networks import Decoder
 from spacy_argthread import Post, Thread
 from spacy_argthread.doc import to_thread
-from spacy_argthread.experiments.pointer import heads, neural, task_specific
-from spacy_argthread.experiments.pointer.inputs import blank, inner_split, unlabelled_docs
-from spacy_argthread.experiments.pointer.links import gold_targets, obey_constraints
-from spacy_argthread.experiments.pointer.models import MICROTEXT_MODELS, MODELS
-from spacy_argthread.experiments.pointer.networks import Decoder
 from spacy_argthread.ml.layout import Layout
 from spacy_argthread.ml.shim import shims_of
 from spacy_argthread.nn.losses import UNKNOWN
 from spacy_argthread.pipeline import ComponentTagger, InterPostLinker, IntraPostLinker
 from spacy_argthread.pipeline.gold import CLAIM, NONE, PREMISE, Gold
 from spacy_argthread.thread.scoring import score_threads
-from spacy_argthread.training.fitting import training_examples
+from spacy_argthread.training.corpus import training_examples
 
 from . import tiny
 

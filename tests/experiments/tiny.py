@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from scripts.experiments.pointer.settings import Settings
 from spacy_argthread import Link, Post, Sentence, Thread
-from spacy_argthread.experiments.pointer.settings import Settings
 
 CONFIG = Path(__file__).parents[2] / "configs" / "pcpa.cfg"
 SMALL = {"embed_width": 16, "width": 32, "pointer_width": 32, "dropout": 0.0, "learn_rate": 0.02}

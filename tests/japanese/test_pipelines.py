@@ -8,9 +8,9 @@ from rich.cells import cell_len
 from spacy.cli.evaluate import evaluate
 from typer.testing import CliRunner
 
+from scripts.crossval import save_threads
 from spacy_argthread import ArgthreadError, load, to_dict, to_thread
 from spacy_argthread.cli import app
-from spacy_argthread.training.crossval import save_threads
 
 from ..helpers import POSTS
 

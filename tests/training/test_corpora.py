@@ -6,9 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from spacy_argthread import ArgthreadError, Link, Post, Thread
-from spacy_argthread.thread.verdicts import verdict
-from spacy_argthread.training.corpora import (
+from scripts.corpora import (
     cdcp,
     chain_labels,
     cmv_chains,
@@ -16,10 +14,12 @@ from spacy_argthread.training.corpora import (
     model_labelled,
     stance,
 )
-from spacy_argthread.training.corpora.overlap import HeldOut
-from spacy_argthread.training.corpora.sources import checksum
+from scripts.corpora.overlap import HeldOut
+from scripts.corpora.sources import checksum
+from scripts.project import Project
+from spacy_argthread import ArgthreadError, Link, Post, Thread
+from spacy_argthread.thread.verdicts import verdict
 from spacy_argthread.training.folds import assign_folds, split
-from spacy_argthread.training.project import Project
 
 from ..helpers import gold_thread, labels
 

@@ -5,10 +5,10 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
+from scripts import pipelines as steps
+from scripts.crossval import save_threads
 from spacy_argthread import Thread, load, to_dict
 from spacy_argthread.cli import app
-from spacy_argthread.cli.steps import pipelines as steps
-from spacy_argthread.training.crossval import save_threads
 from spacy_argthread.training.finetuning import finetune
 
 from ..helpers import POSTS, gold_thread, labelled_post, labels

@@ -13,15 +13,16 @@ import spacy
 from spacy.cli.evaluate import evaluate
 from typer.testing import CliRunner
 
+from scripts import pipelines as steps
+from scripts.crossval import save_threads
+from scripts.fitting import fit
+from scripts.summary import calibration_error
 from spacy_argthread import load, to_dict
 from spacy_argthread.cli import app
-from spacy_argthread.cli.steps import pipelines as steps
 from spacy_argthread.pipeline.gold import read_gold
 from spacy_argthread.training.bundle import bundle
-from spacy_argthread.training.crossval import save_threads
+from spacy_argthread.training.corpus import training_examples
 from spacy_argthread.training.distillation import teach
-from spacy_argthread.training.fitting import fit, training_examples
-from spacy_argthread.training.statistics import calibration_error
 
 from ..helpers import POSTS, ROOT, gold_thread, small_config
 
@@ -40,6 +41,7 @@ def step(*arguments, of=steps.app):
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a project")
     shutil.copy(ROOT / "project.yml", folder)
+    shutil.copytree(ROOT / "scripts", folder / "scripts")
     small_config("small_corpus", training__max_epochs=45).to_disk(folder / "small.cfg")
     save_threads(map(gold_thread, TOPICS), folder / "my threads.jsonl")
     variables = ["--vars.threads", "my threads.jsonl", "--vars.config", "small.cfg"]

@@ -10,16 +10,17 @@ import pytest
 import srsly
 from typer.testing import CliRunner
 
+from scripts import pipelines as steps
+from scripts.corpora import written
+from scripts.crossval import save_threads
+from scripts.fitting import Checkpoints
+from scripts.recipes import release
 from spacy_argthread import load, to_thread
-from spacy_argthread.cli.steps import pipelines as steps
 from spacy_argthread.lang import blank
 from spacy_argthread.loading import PIPELINES
 from spacy_argthread.thread import Relation
 from spacy_argthread.training.batching import make_weighted_batches
-from spacy_argthread.training.corpora import written
-from spacy_argthread.training.crossval import save_threads
-from spacy_argthread.training.fitting import Checkpoints, training_examples
-from spacy_argthread.training.recipes import release
+from spacy_argthread.training.corpus import training_examples
 
 from ..helpers import POSTS, ROOT, assert_valid_graph, gold_thread, small_config, tiny_trf_config
 

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
+from scripts.corpora import written
 from spacy_argthread import Thread
 from spacy_argthread.lang import LANGUAGES
-from spacy_argthread.training.corpora import written
 
 from ..helpers import ROOT
 

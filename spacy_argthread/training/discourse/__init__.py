@@ -1,1 +1,1 @@
-"""Coherence pretraining, and the corpora and recipes of the discourse classifier."""
+"""Coherence pretraining, and the discourse classifier's batches and optimizer."""

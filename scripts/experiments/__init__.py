@@ -1,0 +1,1 @@
+"""The two papers' comparisons, rerun. docs/experiments.md describes them."""

@@ -1,0 +1,1 @@
+"""The pointer paper's experiments: `python -m scripts.baselines --help`."""

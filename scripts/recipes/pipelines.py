@@ -1,0 +1,139 @@
+"""The stages that make the shipped pipelines. One that is finished is not run again.
+
+A `trf` pipeline learns its mixture, and then the written replies in a short second round. An `sm`
+pipeline learns the mixture, and the probabilities that the first round gives unlabelled threads.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import filterfalse
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import load_model_from_config
+from thinc.api import Config
+
+from spacy_argthread.lang import DEFAULT
+from spacy_argthread.loading import load
+from spacy_argthread.thread import Thread
+from spacy_argthread.training.distillation import teach
+from spacy_argthread.training.warm_start import average_weights, copy_weights
+
+from ..fitting import Checkpoints, fit
+from .discourse import DiscourseRecipes, refit_relations
+from .mixture import Mixture
+
+JAPANESE = "ja"
+_SECOND_STEPS, _REPLAY_EVERY = 220, 4
+_SECOND_RATE = {"@schedules": "warmup_linear.v1", "initial_rate": 0.0003, "warmup_steps": 20}
+
+
+class Recipes:
+    def __init__(self, mixture: Mixture, discourse: DiscourseRecipes) -> None:
+        self.mixture, self.discourse, self.project = mixture, discourse, mixture.project
+
+    def en_trf(self) -> Path:
+        """Joint training meets each relation only twice, so their classifier then goes on alone."""
+        threads = self.mixture.english
+        written = [thread for thread in self.mixture.written if thread.meta["lang"] == DEFAULT]
+        joint = self._second_round("en_trf", self._en_first(), threads, written)
+
+        def refit() -> Language:
+            related = list(filter(_has_relations, threads))
+            return refit_relations(load(joint), self.project.examples(related))
+
+        return self.project.stage(joint.with_name(f"{joint.name}-relations"), refit)
+
+    def en_sm(self) -> Path:
+        mixture = self.mixture
+        return self._distil("en_sm", self._en_first(), mixture.english, mixture.english_unlabelled)
+
+    def xx_trf(self) -> Path:
+        mixture = self.mixture
+        return self._second_round("xx_trf", self._xx_first(), mixture.multilingual, mixture.written)
+
+    def ja_trf(self) -> Path:
+        return self._in_japanese(self.xx_trf())
+
+    def ja_sm(self) -> Path:
+        labelled = list(filter(_is_japanese, self.mixture.multilingual))
+        teacher = self._in_japanese(self._xx_first())
+        return self._distil("ja_sm", teacher, labelled, self.mixture.japanese_unlabelled)
+
+    def _en_first(self) -> Path:
+        words = self.discourse.student("en_sm")
+        config = self.project.config("en_trf", {"paths.words": str(words)})
+        return self.train("en_trf", config, lambda: self._examples(self.mixture.english, config))
+
+    def _xx_first(self) -> Path:
+        config, mixture = self.project.config("xx_trf"), self.mixture
+        return self.train("xx_trf", config, lambda: self._examples(mixture.multilingual, config))
+
+    def _second_round(self, name: str, first: Path, old: list[Thread], new: list[Thread]) -> Path:
+        """About one epoch of `new`. Against forgetting, it replays a part of `old`, and keeps
+        only half of the change."""
+        config = self.project.config(name, {"paths.init": str(first), "paths.words": None})
+        training, threads = config["training"], old[::_REPLAY_EVERY] + new
+        training["max_steps"] = min(_SECOND_STEPS, training["max_steps"])
+        training["optimizer"]["learn_rate"] = {**_SECOND_RATE, "total_steps": _SECOND_STEPS}
+        second = self.train(f"{name}-second", config, lambda: self._examples(threads, config))
+        path = second.with_name(f"{second.name}-mean")
+        return self.project.stage(path, lambda: average_weights(load(first), load(second)))
+
+    def _examples(self, threads: list[Thread], config: Config) -> list[Example]:
+        """Japanese has its own tokenizer, as it will in ja_trf."""
+        others, japanese = filterfalse(_is_japanese, threads), list(filter(_is_japanese, threads))
+        examples = self.project.examples(list(others), config["nlp"]["lang"])
+        return examples + self.project.examples(japanese, JAPANESE) if japanese else examples
+
+    def _in_japanese(self, trained: Path) -> Path:
+        config = self.project.config("ja_trf")
+
+        def copy() -> Language:
+            nlp = load_model_from_config(config, auto_fill=True)
+            copy_weights(load(trained), nlp)
+            return nlp
+
+        return self.project.stage(self.project.stage_path(f"ja_trf-{trained.name}", config), copy)
+
+    def train(self, name: str, config: Config, examples: Callable[[], list[Example]]) -> Path:
+        """A stopped run goes on from its checkpoint."""
+        path, n_steps = self.project.stage_path(name, config), config["training"]["max_steps"]
+
+        def report(step: int, losses: dict[str, Any]) -> None:
+            loss = losses["thread_encoder"]
+            self.project.report(f"{name}: step {step:,} of {n_steps:,}, loss {loss:.0f}")
+
+        checkpoints = Checkpoints(path.with_name(f"{path.name}.checkpoint"), report)
+        self.project.stage(path, lambda: fit(config, examples(), checkpoints=checkpoints))
+        checkpoints.path.unlink(missing_ok=True)
+        return path
+
+    def _distil(
+        self,
+        name: str,
+        teacher: Path,
+        labelled: list[Thread],
+        unlabelled: Callable[[], list[Thread]],
+    ) -> Path:
+        config = self.project.config(name)
+        lang = config["nlp"]["lang"]
+
+        def examples() -> list[Example]:
+            taught = self.project.examples(unlabelled(), lang)
+            teach(load(teacher), taught, teacher.with_name(f"{teacher.name}.said"))
+            with_links = [t for t in labelled if any(post.is_labelled for post in t.posts)]
+            return self.project.examples(with_links, lang) + taught
+
+        return self.train(f"{name}-{teacher.name}", config, examples)
+
+
+def _has_relations(thread: Thread) -> bool:
+    return any(sentence.relation for post in thread.posts for sentence in post.sentences or ())
+
+
+def _is_japanese(thread: Thread) -> bool:
+    return thread.meta.get("lang") == JAPANESE

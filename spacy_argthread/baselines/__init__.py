@@ -1,1 +1,0 @@
-"""`python -m spacy_argthread.baselines`, which runs experiments/pointer."""

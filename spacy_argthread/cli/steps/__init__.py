@@ -1,1 +1,0 @@
-"""The steps of project.yml, which `python -m` runs in the project's folder."""

@@ -1,1 +1,0 @@
-"""The two papers' comparisons, rerun. Nothing on the inference path imports this package."""
