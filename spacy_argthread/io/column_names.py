@@ -59,7 +59,7 @@ _NAMES = {
 }
 # These say something only beside other signs, so they are not among the KNOWN names.
 _WEAK_NAMES = {
-    "response id": """response_id respondent_id submission_id answer_id id # user_id
+    "response id": """response_id respondent_id submission_id answer_id id #
         id_de_respuesta id_de_la_réponse antwort_id 回答ID""",
     # The first heading of a Google form, in the languages of its interface
     "form": """timestamp タイムスタンプ marca_temporal marca_de_temps horodateur horodatage

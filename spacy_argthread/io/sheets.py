@@ -17,7 +17,7 @@ from typing import Any
 
 from ..errors import ArgthreadError, ThreadError
 from .column_names import KNOWN, fold
-from .sources import MAX_RECORD_CHARS, NotADiscussion, Source, check_expansion
+from .sources import MAX_RECORD_CHARS, NotADiscussion, Source, check_archive
 
 Row = tuple[int, list[str]]  # the line or row number, and the cells
 
@@ -86,7 +86,10 @@ def _delimited_rows(source: Source, checked: bool) -> Iterator[Row]:
 
 
 def _find_separator(head: str, suffix: str) -> str:
-    """The separator that sets known column names apart, or gives most rows one number of cells."""
+    """The separator that sets known column names apart, or gives most rows one number of cells.
+
+    `csv.Sniffer` gives up at a title row, and cannot tell a list of comments from two columns.
+    """
 
     def merit(separator: str) -> tuple[int, float, int]:
         text = io.StringIO(head, newline="")
@@ -131,15 +134,15 @@ def _workbook_sheets(source: Source) -> Iterator[tuple[str | None, Iterator[Row]
     with source.open() as stream:
         content = io.BytesIO(stream.read())
     try:
-        members = zipfile.ZipFile(content).infolist()
+        archive = zipfile.ZipFile(content)
     except zipfile.BadZipFile as error:
         raise ArgthreadError("is a truncated or damaged XLSX or ZIP file") from error
-    if not any(member.filename.startswith("xl/workbook.xml") for member in members):
+    if not any(name.startswith("xl/workbook.xml") for name in archive.namelist()):
         raise NotADiscussion(
             "is not an XLSX workbook: unpack a ZIP archive first, and save other documents as "
             "XLSX, CSV or text"
         )
-    check_expansion(content.getbuffer().nbytes, sum(member.file_size for member in members))
+    check_archive(archive, content.getbuffer().nbytes)
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
             workbook = openpyxl.load_workbook(content, read_only=True, data_only=True)

@@ -36,7 +36,8 @@ _MONTHS = (
     "enero ene gener gen janvier janv januar|febrero febrer février févr februar"
     "|marzo març mars märz mär|abril abr avril avr|mayo maig mai|junio juny juin juni"
     "|julio juliol juillet juil juli|agosto agost ago août|septiembre setembre set septembre"
-    "|octubre octobre oktober okt|noviembre novembre|diciembre dic desembre décembre déc dezember dez"
+    "|octubre octobre oktober okt|noviembre novembre|diciembre dic desembre décembre déc"
+    " dezember dez"
 )
 _FILLERS = (
     "de del le er à um uhr den lunes martes miércoles jueves viernes sábado domingo dilluns dimarts"

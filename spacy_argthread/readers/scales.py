@@ -15,6 +15,7 @@ _NEITHER = re.compile(
     r"neither\b.*|neutral\w*|neutre|undecided|unsure|not (sure|certain|applicable|stated)|maybe"
     r"|(do not|don ?t) (know|mind|care)|no (strong )?(opinion|view|preference|answer|response)s?"
     r"|prefer not to \w+|(it )?depends|mixed( views| feelings)?|n ?a|indifferent\w*|abst\w+|blank"
+    r"|(general )?comment( only)?|other|その他"
     r"|ni .*\bni .*|ns( ?nc)?|no (lo |ho )?(se|sabe|sap|contesta|opino)|indiferente?|indecis\w*"
     r"|(sin|sense|sans) (opinio?n?|avis)|no (estoy|estic) segur\w*|tal vez|quizas?|potser|depen\w*"
     r"|en blanco?|(je )?ne (sai[st]|se prononce|me prononce) pas|nsp|peut etre|mitigee?"
@@ -26,6 +27,7 @@ _DEGREE = re.compile(
     r"\b(i|we|am|are|it|this|the|them|proposals?|plans?|scheme|in principle|strongly|somewhat"
     r"|slightly|mostly|partly|partially|fully|completely|totally|broadly|generally|definitely"
     r"|probably|very|fairly|quite|rather|tend to|at all|really|mildly|moderately|absolutely"
+    r"|with (some )?(changes|conditions|modifications|reservations)|tend|lean(ing)?|strong"
     r"|estoy|estic|hi|muy|molt|bastante?|algo|totalmente?|completamente?|parcialmente?|mas bien"
     r"|mes aviat|forca|en parte?|del todo|del tot|en absoluto?|la propuesta|la proposta"
     r"|je|suis|tout a fait|plutot|tres|assez|du tout|entierement|totalement|completement|vraiment"
@@ -56,8 +58,8 @@ _RATING = re.compile(
 )
 
 _ASKS_SUPPORT = re.compile(
-    r"\b((do|would|will|can) you (\w+ ){0,2}(support|approve|back|favou?r|agree with)"
-    r"|in favou?r|for or against|supportive of|a favor|de acuerdo con|d acord amb|apoya\w*"
+    r"\b((do|would|will|can) you (\w+ly |\w+ or )?(support|approve|back|favou?r)|agree (or \w+ )?with"
+    r"|support or|in favou?r|for or against|supportive of|a favor|de acuerdo con|d acord amb|apoya\w*"
     r"|favorable|d accord avec|pour ou contre|soutenez|approuvez|befurworte\w+|dafur|sind sie fur"
     r"|unterstutzen sie|stimmen sie|einverstanden)\b|賛成|支持"
 )

@@ -59,6 +59,7 @@ def _draft(item: Item, dates: DateColumn, names: Mapping[str | None, str]) -> Dr
         id,
         paragraphs(title, body),
         author=to_text(row.get("authorname")) or to_id(row.get("authorid")),
+        account=to_id(row.get("authorid")),
         time=dates.note(row.get("createdat") or row.get("publishedat")),
         meta=other_columns(item, _USED | {fold(title_column or ""), fold(body_column or "")}),
         root=root,

@@ -126,7 +126,7 @@ class Columns:
             [name for name in texts if name in named],
             [name for name in texts if hints_at_text(name)],
             [name for name in texts if not headings.is_derived(name)],
-            [c.name for c in self.of_kind("text")],
+            texts or [c.name for c in self.of_kind("text")],
             [c.name for c in free if c.note],
         ]
         if not self.is_survey:  # short comments, which look like no open answers

@@ -15,7 +15,7 @@ from ...io.sources import Source
 from ..run import Run
 from ..values import to_id
 from .cells import EMAIL, is_date, is_sentence, size_in_words
-from .headings import is_prompt
+from .headings import invites_views, is_label, is_prompt
 from .table import SAMPLE_SIZE, Item, Table
 
 _MAX_TITLE_ROWS = 30
@@ -84,7 +84,8 @@ def find_header(rows: list[list[str]], wanted: Collection[str] = ()) -> int | No
         folded = set(map(fold, rows[i]))
         is_wider = all(sizes[above] < sizes[i] for above in full if above < i)
         # Under a row that is as wide, only names tell a header from data.
-        is_named = len(folded & KNOWN) >= min(sizes[i], 2) or any(map(is_prompt, rows[i]))
+        is_named = len(folded & KNOWN) >= min(sizes[i], 2)
+        is_named |= any(is_prompt(cell) or is_label(cell) for cell in rows[i])
         if not (is_wider or folded & names or (is_named and not _has_data(rows[:i], sizes[i]))):
             continue
         merit = 100 * len(folded & names) + _merit(rows[i], rows[i + 1 : i + 31])
@@ -114,6 +115,8 @@ def _as_heading(cell: str, below: list[str]) -> float:
         return -1
     if fold(cell) in KNOWN and below.count(cell) < 2:
         return 2 if fold(cell) in NAMES["text"] else 1
+    if is_label(cell) and cell not in below:
+        return 1.5
     if is_prompt(cell) or (hints_at_text(cell) and cell.endswith(("?", "？", ":", "："))):
         return 1.5
     if cell in below:
@@ -124,10 +127,12 @@ def _as_heading(cell: str, below: list[str]) -> float:
         return 0.5
     if cell.endswith((".", "!", "。", "！")) or (is_sentence(cell) and cell[-1] not in "?？:："):
         return -1
-    is_label = size_in_words(cell) < 5 and (
+    if " " not in cell and invites_views(cell):
+        return 0.5
+    is_short = size_in_words(cell) < 5 and (
         hints_at_text(cell) or all(len(value) > 2 * len(cell) for value in below[:5])
     )
-    return 0.5 if is_label else 0
+    return 0.5 if is_short else 0
 
 
 def _is_figure(cell: str) -> bool:

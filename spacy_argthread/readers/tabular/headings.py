@@ -22,9 +22,9 @@ _CONTACTS = (
 _FACTS = (
     r"name|organi[sz]ation|company|employer|business|job( title)?|occupation|role|city|town|village"
     r"|country|street|ward|school|organi[tz]+acion?|entidad|entitat|empresa|profess?ion?|barrio?"
-    r"|municipio?|ville|commune|beruf|firma|wohnort|stadtteil"
+    r"|ethnic\w*|gender|religion|employment|municipio?|ville|commune|beruf|firma|wohnort|stadtteil"
 )
-_OWN = r"\b(your|su|tu|teu|teva|vostre|votre|ihre?) (\w+ ){0,2}"
+_OWN = r"(?<!\bin )(?<!\ben )(?<!about )\b(your|su|tu|teu|teva|vostre|votre|ihre?) (\w+ ){0,2}"
 _INVITES = re.compile(
     r"\b(why|explain|describe|reasons?|thoughts?|think|views?|ideas?|concerns?|worr\w+|should"
     r"|improve\w*|change|anything else|(dis)?likes?|how (can|could|would)|por ?que|per que|pourquoi"
@@ -42,6 +42,7 @@ _PROMPT = re.compile(
 )
 _CHOICE = re.compile(
     r"(select|tick|check|choose|mark) (all|one|up to|any)|how (often|satisfied|likely|many|long)"
+    r"|responding (as|on)|^(\d+ )?are you( a|$)"
     r"|to what extent|which of the|best describes|(marque|seleccion\w+) (todas|totes|una)|cochez"
     r"|frecuencia|frequenc[ei]a?\b|wie oft|mehrfach\w+|複数回答|複数選択"
 )
@@ -102,6 +103,12 @@ def asks_for_contact(heading: str) -> bool:
 
 def asks_for_fact(heading: str) -> bool:
     return _asks_for(heading, _FACTS, "氏名|名前|所属|団体名|職業")
+
+
+def is_label(cell: str) -> bool:
+    """Whether the cell is no more than the name of something that forms ask for."""
+    others = r"area|district|age|gender|zona|distri[ct]+[eo]|quartier|地区|地域|年代|年齢|性別"
+    return bool(re.fullmatch(f"{_CONTACTS}|{_FACTS}|{others}", plain(cell)))
 
 
 def is_by_staff(heading: str) -> bool:

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
-from ...io.column_names import fold
+from ...io.column_names import fold, plain
 from ..scales import asks_for_side, is_on_a_scale
 from ..values import is_null
 from . import headings
@@ -16,8 +16,14 @@ from .cells import NUMBER, is_code, is_contact, is_date, is_sentence, is_words, 
 ALWAYS_TEXT = {"text", "body", "comment", "本文", "コメント"}
 
 _FEW = 12  # values, which make a category however few the rows
+_MANY = 20  # answers, from which their variety is no accident
 _LONG = 20  # words. Hardly an option is so long, so an answer that repeats is a form letter.
+_IN_NAMES = {"of", "the", "and", "&", "for", "de", "del", "la", "du", "des", "i", "y", "-"}
 _OPTION_BREAK = re.compile(r"[;,|、\n]")
+_NOTHING = re.compile(
+    r"nothing( else| more)?|no comments?|no thanks?( you)?|(as|see) above|nada|ningun[oa]?|res|cap"
+    r"|rien|aucune?|ras|nichts|keine?|(特に)?(なし|無し|ない|ありません)"
+)
 _COMMENT = re.compile(r"(?i)comm?ent|kommentar|feedback|remar[kq]|意見|コメント|自由記")
 
 
@@ -65,13 +71,14 @@ def kind_of(column: Column) -> str:
         return "contact" if headings.asks_for_contact(heading) else "time"
     is_coded = share(counts, is_code) > 0.9
     is_own = 2 * len(counts) > counts.total() or headings.rank(heading, "account") is not None
-    if is_coded and is_own and headings.names_an_id(heading):
-        return "contact" if headings.asks_for_contact(heading) else "id"
+    is_asked = headings.asks_for_contact(heading)
+    if is_coded and is_own and headings.names_an_id(heading) and not is_asked:
+        return "id"
     if share(counts, is_contact) >= 0.5:
         return "contact"
     if column.can_type is not False and _is_open(column, counts):
         return "text"
-    if headings.is_name(heading) or (headings.asks_for_contact(heading) and _is_exact(counts)):
+    if headings.is_name(heading) or (is_asked and _is_exact(counts)):
         return "contact"
     if is_coded and column.is_unique and share(counts, lambda v: len(v) > 7 and is_words(v)) > 0.9:
         return "id"
@@ -89,35 +96,48 @@ def _is_exact(counts: Counter[str]) -> bool:
 def _is_open(column: Column, counts: Counter[str]) -> bool:
     """Whether people gave their views in their own words."""
     heading = column.label
-    if headings.is_name(heading) or headings.names_another_field(heading):
+    is_field = headings.is_name(heading) or headings.names_another_field(heading)
+    if is_field or share(counts, is_words) < 0.5:
         return False
-    if share(counts, is_words) < 0.5:
-        return False
-    said = Counter({v: n for v, n in counts.items() if is_words(v) and not is_on_a_scale(v)})
+    said = Counter({value: n for value, n in counts.items() if _says_something(value)})
     own = list(said) if column.can_type else _own_words(said)
     size = sum(map(size_in_words, own)) / max(len(own), 1)
     n_sentences = sum(map(is_sentence, own))
+    own_share = share(said, set(own).__contains__)
     invites = headings.invites_views(heading)
     if not invites and (headings.asks_for_contact(heading) or headings.asks_for_fact(heading)):
         return size >= 12 or (size >= 6 and 2 * n_sentences > len(own))
     if column.can_type:
         return invites or size >= 2.5
-    if headings.offers_choice(heading) and (size < 10 or len(own) < said.total() / 2):
+    if headings.offers_choice(heading) and (size < 10 or own_share < 0.5):
         return False
     copies = [value for value, n in said.items() if n > 1 and is_sentence(value)]
-    if copies and sum(said[value] for value in copies) >= said.total() / 2:
+    if share(said, set(copies).__contains__) >= 0.5:
         return _are_form_letters(column, copies, n_sentences)
-    if invites or (headings.is_question(heading) and share(Counter(own), _is_proper_name) < 0.5):
-        enough = 2 if invites else 2.5 if len(own) >= 10 else 3.5
-    else:
-        enough = 3.5 if share(Counter(own), _is_proper_name) < 0.5 else 8
-    # "Nothing" and "Traffic" may fill much of an open column, so longer answers decide.
-    longer = Counter({v: n for v, n in said.items() if size_in_words(v) >= min(max(size, 2), 3)})
-    own_share = share(longer, set(own).__contains__)
-    is_varied = own_share > 0.5 or (invites and n_sentences > 0 and own_share > 0.2)
-    if len(own) >= 20 and invites and share(said, set(own).__contains__) > 0.5:
+    if invites and len(own) >= _MANY and own_share > 0.5:
         return True
-    return is_varied and (size >= enough or 2 * n_sentences > len(own))
+    # "Traffic" may fill much of an open column, so where there are many the longer answers decide.
+    if n_sentences or len(own) >= _MANY:
+        longer = Counter({value: n for value, n in said.items() if size_in_words(value) >= 3})
+        own_share = max(own_share, share(longer, set(own).__contains__))
+    is_varied = own_share > (0.2 if invites and n_sentences else 0.5)
+    return is_varied and (size >= _enough_words(heading, own) or 2 * n_sentences > len(own))
+
+
+def _says_something(value: str) -> bool:
+    is_short = len(value) < 60
+    return is_words(value) and not (
+        is_short and (is_on_a_scale(value) or _NOTHING.fullmatch(plain(value)))
+    )
+
+
+def _enough_words(heading: str, own: list[str]) -> float:
+    """The mean length from which answers are views, and not labels or the names of places."""
+    if headings.invites_views(heading):
+        return 2
+    if 2 * sum(map(_is_proper_name, own)) > len(own):
+        return 8
+    return 2.5 if headings.is_question(heading) and len(own) >= 10 else 3.5
 
 
 def _are_form_letters(column: Column, copies: list[str], n_own_sentences: int) -> bool:
@@ -153,5 +173,5 @@ def _own_words(said: Counter[str]) -> list[str]:
 
 
 def _is_proper_name(text: str) -> bool:
-    words = [word for word in text.split() if len(word) > 3]
+    words = [word for word in text.split() if word not in _IN_NAMES]
     return len(words) > 1 and all(word[0].isupper() for word in words) and not text.isupper()

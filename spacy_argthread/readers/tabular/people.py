@@ -40,11 +40,7 @@ class People:
         self.repeats = self.namesakes = 0
         self._names, self._is_survey = columns.names, columns.is_survey
         ids = [column.name for column in columns.of_kind("id", "author")]
-        self._accounts = [
-            name
-            for name in ids
-            if rank(name, "account") is not None and name != columns.fields.get("id")
-        ]
+        self._accounts = [name for name in ids if rank(name, "account") is not None]
         contacts = [c for c in columns.of_kind("contact") if not _OF_A_DEVICE.search(fold(c.name))]
         self._contacts = [column.name for column in contacts if not is_name(column.label)]
         self._trust_names = trust_names
@@ -60,34 +56,33 @@ class People:
             return f"name {name}"
         details = [cells[column] for column in self._contacts if cells.get(column)]
         ids = (to_id(cells.get(column)) for column in self._accounts)
-        account = next(
-            (f"id {id}" for id in ids if id and id != "0" and not is_anonymous(id)), None
-        )
+        account = next((f"id {id}" for id in ids if id and _is_account(id)), None)
         email = self._by_email(details, plain(name))
-        if key := (email or account) if self._is_survey else (account or email):
-            return key
-        if not name:
-            return None
-        if self._is_survey:
-            return f"name {plain(name)} {fold(''.join(details)) or answers}"
-        spelling = " ".join(name.casefold().split()) if " " in name else name  # else a handle
-        bare = f"name {spelling} {fold(''.join(details))}"
-        return bare if details else self._first_of_name.get(spelling, bare)
+        if self._is_survey:  # some tools give each response a new "respondent id"
+            if email or (account and not (name and details)):
+                return email or account
+            return f"name {plain(name)} {fold(''.join(details)) or answers}" if name else None
+        if account or email or not name:
+            return account or email
+        if details:
+            return f"name {_spelling(name)} {fold(''.join(details))}"
+        return self._first_of_name.get(_spelling(name), f"only {_spelling(name)}")
 
     def author(self, key: str | None, cells: Mapping[str, str], stand_in: str) -> str | None:
         """In a survey someone with no name has `stand_in`, to be one person in every question."""
-        if key is None and not self._is_survey:
-            return None
+        if key is None:
+            return stand_in if self._is_survey else None
         if key in self._known:
             self.repeats += self._is_survey or key.startswith("mail")
             return self._known[key]
         name = self._name(cells)
-        author: str = self._authors.name(name or stand_in, key or f"row {len(self._known)}")
-        self._known[key or f"row {len(self._known)}"] = author
-        if key and name:
-            self.namesakes += author != name
-            self._first_of_name.setdefault(name.casefold() if " " in name else name, key)
-        return author
+        first = self._first_of_name.setdefault(_spelling(name), key)
+        if first != key and first.startswith("only"):  # the details were left blank at first
+            self._first_of_name[_spelling(name)], self._known[key] = key, self._known[first]
+        else:
+            self._known[key] = self._authors.name(name or stand_in, key)
+            self.namesakes += bool(name) and self._known[key] != name
+        return self._known[key]
 
     def _name(self, cells: Mapping[str, str]) -> str:
         parts = (cells.get(column, "") for column in self._names)
@@ -107,6 +102,16 @@ class People:
             holders.append(name)
         holders[number] = holders[number] or name
         return f"mail {number} {address}"
+
+
+def _is_account(id: str) -> bool:
+    """Guests have the id 0, and a spreadsheet rounds long ids until they are the same."""
+    return not (re.fullmatch(r"0|.*E\+\d+|\d{6,}0000", id) or is_anonymous(id))
+
+
+def _spelling(name: str) -> str:
+    """Capitals tell handles apart, but not full names."""
+    return " ".join(name.casefold().split()) if " " in name else name
 
 
 def _may_be_one(name: str, other: str) -> bool:

@@ -48,7 +48,7 @@ class Rows:
         self._parts: dict[str, Parts] = {}
         self._questions: dict[str, str] = {}  # by thread
         self._keys: dict[str, str] = {}  # by post, where ids are only positions
-        self._contents: dict[str, str] = {}  # by response id
+        self._contents: dict[str, int] = {}  # by response id
         self._uses: Counter[str] = Counter()
         self._ticks: dict[str, dict[str, Any]] = {}  # by person
         self._writers: set[str | None] = set()
@@ -83,7 +83,7 @@ class Rows:
         value = {field: item.values.get(name) for field, name in self._fields.items()}
         time = self._dates.note(value.get("time"), value.get("clock"))
         answers = self._answers_key(cells)
-        item.id = self._id(item, value, number, answers)
+        item.id = self._id(item, value, number, hash(tuple(cells.values())))
         has_id = to_id(value.get("id")) in (item.id, item.id.removeprefix("post-"))
         key = None if has_id and "E+" not in item.id else self._row_key(answers, time)
         texts = self._texts(item, cells)
@@ -93,7 +93,7 @@ class Rows:
         if is_trial(self._table, cells):
             draft.meta["notice"] = True
         is_real = "notice" not in draft.meta or not self._table.tool
-        person = self._people.key(cells, answers) if is_real else None
+        person = self._people.key(cells, answers) if is_real else f"trial {item.id}"
         is_blank = not any(texts.values()) and "deleted" not in draft.meta
         if is_blank and self._is_flat and "title" not in self._run.columns:
             self._run.receipt.blank_rows += 1
@@ -114,13 +114,13 @@ class Rows:
                 self._openers.note(item, thread, draft.parent)
                 yield replace(draft, thread=thread, text=text, thread_meta=item.about)
 
-    def _id(self, item: Item, value: dict[str, Any], number: int, answers: str) -> str:
+    def _id(self, item: Item, value: dict[str, Any], number: int, content: int) -> str:
         id = to_id(value.get("id")) or (f"row-{number}" if "id" in value else str(number))
         if item.opens and "id" in value:  # articles and their comments are numbered apart
             return f"post-{id}"
         if not self._columns.is_survey and "question" not in value:
             return id
-        is_taken = self._contents.setdefault(f"{value.get('question')} {id}", answers) != answers
+        is_taken = self._contents.setdefault(f"{value.get('question')} {id}", content) != content
         return f"row-{number}" if is_taken else id  # a spreadsheet may have rounded the ids
 
     def _answers_key(self, cells: dict[str, str]) -> str:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from itertools import dropwhile, zip_longest
+from itertools import dropwhile, pairwise, zip_longest
 
 from ...io.column_names import fold, plain
 from ..dates import to_time
 from .cells import is_date
+from .headings import is_question
 from .table import Table
 
 _QUALTRICS = {"responseid", "recordeddate", "userlanguage", "distributionchannel", "finished"}
@@ -35,7 +36,9 @@ def with_tool(table: Table) -> Table:
     if found := _qualtrics(table) or _surveymonkey(table) or _microsoft(table) or _decidim(table):
         return found
     table.tool = next((t for t, signs in _SIGNS.items() if signs <= table.folded_names), None)
-    table.blank = "-" if table.tool == "smartsurvey" else ""
+    if table.tool == "smartsurvey":
+        table.blank = "-"
+        table.fields = {"id": next(name for name in table.sample if fold(name) == "userid")}
     return table
 
 
@@ -53,7 +56,9 @@ def is_trial(table: Table, cells: Mapping[str, str]) -> bool:
 def _qualtrics(table: Table) -> Table | None:
     """Codes, then the questions' words, then in CSV their ImportIds. People delete any of them."""
     rows = table.top
-    start = next((i for i, row in enumerate(rows[:10]) if _is_qualtrics(row)), None)
+    pairs = enumerate(pairwise([*rows[:10], []]))
+    starts = (i for i, (row, below) in pairs if _is_qualtrics(row) or _are_codes(row, below))
+    start = next(starts, None)
     if start is None or table.under is None:
         return None
     if start and rows[start - 1][:2] == ["V1", "V2"]:  # the legacy export
@@ -82,6 +87,12 @@ def _qualtrics(table: Table) -> Table | None:
 def _is_qualtrics(row: list[str]) -> bool:
     names = set(map(fold, row))
     return len(names & _QUALTRICS) >= (3 if "responseid" in names else 5)
+
+
+def _are_codes(row: list[str], below: list[str]) -> bool:
+    """Q1, Q2 and so on over the questions' words, where the tool's own columns were deleted."""
+    words = [b for a, b in zip(row, below, strict=False) if re.fullmatch(r"Q\d+(_\w+)?", a)]
+    return len(words) > 1 and all(words) and 2 * sum(map(is_question, words)) > len(words)
 
 
 def _is_wording(row: list[str]) -> bool:
