@@ -58,8 +58,9 @@ _RATING = re.compile(
 )
 
 _ASKS_SUPPORT = re.compile(
-    r"\b((do|would|will|can) you (\w+ly |\w+ or )?(support|approve|back|favou?r)|agree (or \w+ )?with"
-    r"|support or|in favou?r|for or against|supportive of|a favor|de acuerdo con|d acord amb|apoya\w*"
+    r"\b((do|would|will|can) you (\w+ly |\w+ or )?(support|approve|back|favou?r)"
+    r"|agree (or \w+ )?with|support or|in favou?r|for or against|supportive of"
+    r"|a favor|de acuerdo con|d acord amb|apoya\w*"
     r"|favorable|d accord avec|pour ou contre|soutenez|approuvez|befurworte\w+|dafur|sind sie fur"
     r"|unterstutzen sie|stimmen sie|einverstanden)\b|賛成|支持"
 )
