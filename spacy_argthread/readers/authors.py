@@ -6,6 +6,8 @@ import re
 from collections import Counter
 from typing import Any
 
+from .values import tidy
+
 _ANONYMOUS = re.compile(
     r"(?i)(?:\W*(?:anon|an[oóò]nim[oa]?|anonym(?:ous|e)?|unknown|unbekannt|inconnue?|guest|deleted|removed|n/a"
     r"|(?:name )?(?:withheld|redacted)|not (?:given|provided|answered)|no name"
@@ -27,8 +29,8 @@ class Authors:
         self._uses: Counter[str] = Counter()
 
     def name(self, shown: Any, account: str | None) -> Any:
-        if isinstance(shown, str) and is_anonymous(shown):
-            shown = None
+        if isinstance(shown, str):
+            shown = None if is_anonymous(shown) else tidy(shown)
         if account is None or not isinstance(shown, str | None):
             return shown
         if account not in self._names:

@@ -9,8 +9,9 @@ from typing import Any
 from ..errors import ThreadError
 from ..io.json_stream import Record, records
 from ..io.sources import Source
-from ..thread import MAX_POST_CHARS, MAX_THREAD_POSTS, Post, Thread
+from ..thread import MAX_THREAD_POSTS, Post, Thread
 from .drafts import length_problem
+from .letters.documents import plain_text
 from .run import Run
 from .values import as_list
 
@@ -71,19 +72,8 @@ def _empty_long_posts(posts: list[Any]) -> dict[int, str]:
 
 def read_text(source: Source, run: Run) -> Iterator[Thread]:
     """The file is one post."""
-    pieces, n_chars = [], 0
-    for piece in source.lines(limit=MAX_POST_CHARS):
-        pieces.append(piece)
-        if (n_chars := n_chars + len(piece)) > MAX_POST_CHARS:
-            reason = (
-                f"a plain text file is one post, and the limit is {MAX_POST_CHARS:,} characters "
-                "a post"
-            )
-            run.refuse(ThreadError(reason, source.name, source.label, "1"), 1)
-            return
-    text = "".join(pieces)
-    source.check_decoded(text)
-    yield Thread([Post(text, id="1")], id=source.label, source=source.name)
+    with run.guard(source.name, 1):
+        yield Thread([Post(plain_text(source), id="1")], id=source.label, source=source.name)
 
 
 def read_nothing(source: Source, run: Run) -> Iterator[Thread]:

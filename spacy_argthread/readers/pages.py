@@ -17,8 +17,11 @@ _LISTS = (
 _WRAPPERS = {"meta", "page", "pageinfo", "paging", "pagination", "links", "cursor"}
 _WRAPPERS |= {"responsemetadata"}
 _GOES_ON = ("hasmore", "hasnextpage", "hasnext", "more")
-_NEXT = ("nextpagetoken", "nexttoken", "nextcursor", "nextpage", "next", "odatanextlink")
-_NEXT += ("cursor", "after")
+_NEXT = (
+    *("nextpagetoken", "nexttoken", "nextcursor", "nextpage", "next", "odatanextlink", "cursor"),
+    "after",
+)
+_TOTALS = ("totalcount", "totalelements", "totalitems", "nbhits", "messagecount")
 # One folder may hold the pages of several lists, which their items tell apart.
 _SCOPES = ("kind", "videoId", "parentId", "publicationId", "thread_ts")
 _KINDS = ("comment_id", "answer_id", "question_id")
@@ -27,14 +30,17 @@ _MAX_DEPTH = 5
 
 @dataclass
 class _Listing:
-    open_file: str | None = None  # the latest that promises a further page
+    file: str = ""  # the latest
+    goes_on: bool = False
     has_end: bool = False
     numbers: set[int] = field(default_factory=set)
     n_pages: int = 0
+    n_items: int = 0
+    n_declared: int = 0
 
 
 class Pages:
-    """A list is whole if its last page is there and, where pages are numbered, all the others."""
+    """A list is whole if its last page is there, and as many pages and items as it declares."""
 
     def __init__(self) -> None:
         self._listings: dict[tuple[str, str], _Listing] = defaultdict(_Listing)
@@ -43,15 +49,17 @@ class Pages:
     def note(self, file: str, value: Any) -> None:
         for path, items, facts in _pages(value, "", {}):
             listing = self._listings[path, _scope(items)]
+            listing.file, listing.n_items = file, listing.n_items + len(items)
+            listing.n_declared = max(listing.n_declared, to_int(first(facts, *_TOTALS)) or 0)
             number = to_int(first(facts, "number", "pagenumber", "currentpage", "page"))
             n_pages = to_int(first(facts, "totalpages", "nbpages"))
             if number is not None and n_pages:
                 listing.numbers.add(number)
-                listing.n_pages, listing.open_file = max(listing.n_pages, n_pages), file
+                listing.n_pages = max(listing.n_pages, n_pages)
             elif not items:
                 self._ended.add(path)
             elif _goes_on(facts):
-                listing.open_file = file
+                listing.goes_on = True
             else:
                 listing.has_end = True
 
@@ -62,9 +70,9 @@ class Pages:
             if listing.numbers:
                 is_whole = len(listing.numbers) >= listing.n_pages
             else:
-                is_whole = listing.has_end or path in self._ended
-            if listing.open_file and not is_whole:
-                files.append(listing.open_file)
+                is_whole = not listing.goes_on or listing.has_end or path in self._ended
+            if listing.n_items and not (is_whole and listing.n_items >= listing.n_declared):
+                files.append(listing.file)
         return list(dict.fromkeys(files))
 
 

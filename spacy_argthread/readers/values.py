@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import ThreadError
-from ..thread.validate import as_id, describe
+from ..thread.values import as_id, describe
 
 _REMOVAL = re.compile(
     r"\\?\[ ?(?:deleted|removed|unavailable|deleted by user"
@@ -67,6 +67,12 @@ def to_text(value: Any) -> str:
     if not isinstance(value, str):
         raise ThreadError(f"text must be a string, not {describe(value)}")
     return re.sub(r"\r\r?\n|\r", "\n", value.replace("\0", "")).strip()
+
+
+def tidy(text: str) -> str:
+    """Without the marks of the program that saved it: split accents, hard and trailing spaces."""
+    lines = to_text(unicodedata.normalize("NFC", text).replace("\xa0", " ")).split("\n")
+    return "\n".join(line.rstrip(" \t") for line in lines)
 
 
 def paragraphs(*parts: str) -> str:

@@ -37,19 +37,34 @@ def test_what_whatsapp_says_itself(write, load):
     said = [
         "Messages and calls are end-to-end encrypted.",
         'Ida changed the subject to "Pool: keep it"',
-        "Pool: \u200eIda added Tom",
         "Ida: <Media omitted>",
-        "Ida: \u200eimage omitted",
         "Ida: This message was deleted",
         "\u202a+44 7700 900123\u202c: No. <This message was edited>",
         "Tom: IMG-1.jpg (file attached)\nLook at the roof.",
     ]
     result = load(write("a.txt", "".join(f"14/03/2025, 12:02 am - {line}\n" for line in said)))
-    assert (result.receipt.notices, result.receipt.deleted) == (5, 1)
-    assert [(post.author, post.text, post.time[11:16]) for post in result.posts[6:]] == [
+    assert (result.receipt.notices, result.receipt.deleted) == (3, 1)
+    assert [(post.author, post.text, post.time[11:16]) for post in result.posts[4:]] == [
         ("+44 7700 900123", "No.", "00:02"),
         ("Tom", "Look at the roof.", "00:02"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("line", "own"),
+    [
+        ("[14/03/2025, 18:02:00] Pool: \u200eIda added Tom", None),
+        ("\u200e[14/03/2025, 18:02:00] Ida: \u200eimage omitted", None),
+        ("\u200e[14/03/2025, 18:02:00] Ida: a.pdf • \u200e3 pages \u200e<attached: 1-a.pdf>", None),
+        ("\u200e[14/03/2025, 18:02:00] Ida: a.pdf • \u200e3 pages \u200edocument omitted", None),
+        ("\u200e[14/03/2025, 18:02:00] Ida: The roof. \u200eimage omitted", "The roof."),
+        ("14/03/2025, 18:02 - Ida: See a.example (page four)", "See a.example (page four)"),
+        ("14/03/2025, 18:02 - Ida:\xa0Cafe\u0301 \u200efirst. \nNow.", "Café first.\nNow."),
+    ],
+)
+def test_whatsapp_keeps_just_the_writers_words(write, load, line, own):
+    (post,) = load(write("a.txt", line)).posts
+    assert (None if post.is_skipped else post.text) == own
 
 
 def test_the_order_of_a_chats_dates_is_not_guessed(write, load):
@@ -92,6 +107,12 @@ def test_a_letter_that_quotes_a_chat_is_a_letter(write, load):
 def test_zoom_layouts(write, load, line):
     result = load(write("chat.txt", f"{line}\n" * 6))
     assert [(post.author, post.text) for post in result.posts] == [("Ida Vole", "Note: no.")] * 6
+
+
+@pytest.mark.parametrize("line", ["18:02:11\t From {} : No.", "00:02:11\t{}:\tNo."])
+@pytest.mark.parametrize("name", ["Maria do Carmo", "Ida (Director)"])
+def test_a_name_is_no_recipient(write, load, line, name):
+    assert load(write("a.txt", line.format(name))).posts[0].author == name
 
 
 def test_zoom_replies_and_reactions(write, load):

@@ -75,6 +75,7 @@ PRIVATE = {
     "mail": mail(1, "Ida <a@example.org>", SECRET, "Sensitivity: Private\n"),
     "zoom": f"18:02:11 From Ida to Tom(Direct Message):\n\t{SECRET}\n",
     "zoom webinar": f"18:02:11 From Ida to Hosts and panelists:\n\t{SECRET}\n",
+    "zoom recording": f"00:02:11\tIda to Tom (privately):\t{SECRET}\n",
     "zoom in 2020": f"18:02:11\t From  Ida  to  Tom(Privately) : {SECRET}\n",
 }
 
@@ -222,6 +223,10 @@ PAGES = {
     "haveyoursay": lambda n, more: {
         "content": [{"id": n, "feedback": "No.", "dateFeedback": "2025/03/13 09:10:00"}],
         **{"number": n - 1, "totalPages": 2, "totalElements": 2},
+    },
+    "github search": lambda n, more: {
+        "total_count": 2,
+        "items": [{"id": n, "number": n, "title": "No.", **GITHUB}],
     },
     "unknown": lambda n, more: {
         "data": [{"id": n, "message": "No."}],

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from ...errors import ThreadError
 from ...io.sources import NotADiscussion, Source
@@ -24,6 +25,11 @@ _POINTER = re.compile(
 )
 
 
+def n_listed(cell: Any) -> int:
+    """The length of a list of attachments, which a table has as text."""
+    return len(cell) if isinstance(cell, list) else str(cell).count("{")
+
+
 class Attachments:
     """Finds files by how their names start, or by their folder's: `ID_attachment_1.pdf`,
     `ID/attachment_1.pdf`. They may be in the input, or near a file that the user named."""
@@ -33,11 +39,8 @@ class Attachments:
         self._files: dict[str, list[Source]] = defaultdict(list)
         self._used: set[Source] = set()
         known = {source.path.resolve(): source for source in run.sources}
-        for folder in {
-            source.path.parent
-            for source in sources
-            if source.path == Path(source.name) and not source.in_folder
-        }:
+        named = [s.path for s in sources if not s.in_folder and s.path == Path(s.name)]  # no pipes
+        for folder in {path.parent for path in named}:
             for path in sorted(path for pattern in _NEAR for path in folder.glob(pattern)):
                 if path.suffix.lower() in _READABLE and path.is_file():
                     known.setdefault(path.resolve(), Source(path, str(path), None, str(folder)))

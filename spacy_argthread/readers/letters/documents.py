@@ -14,9 +14,9 @@ from ...io.sources import MAX_RECORD_CHARS, NotADiscussion, Source, check_archiv
 from ...thread import MAX_POST_CHARS
 from .. import own_results
 from ..run import Run
-from ..values import to_text
+from ..values import tidy
 
-_TOO_LONG = f"a letter is one post, and the limit is {MAX_POST_CHARS:,} characters a post"
+_TOO_LONG = f"the file is one post, and the limit is {MAX_POST_CHARS:,} characters a post"
 # A text box is stored twice, the second time for old programs.
 _PARAGRAPHS = ".//w:p[not(ancestor::*[local-name() = 'Fallback'])]"
 _RUNS = ".//w:r[not(ancestor::w:del | ancestor::w:moveFrom | w:rPr/w:vanish[not(@w:val)])]"
@@ -29,7 +29,7 @@ class NoText(ArgthreadError):
 
 
 def kind_of(head: bytes, suffix: str) -> str | None:
-    """ "PDF" or "DOCX", by the first bytes."""
+    """PDF or DOCX, by the first bytes."""
     if head.lstrip(b"\xef\xbb\xbf\0\r\n\t ").startswith(b"%PDF") or (
         suffix == ".pdf" and b"%PDF-" in head[:1024]
     ):
@@ -43,7 +43,7 @@ def read_document(source: Source, run: Run) -> str:
     kind = kind_of(source.head(1 << 14), source.suffix)
     try:
         text = ""
-        for piece in _binary_pieces(source, kind, run) if kind else _text_pieces(source):
+        for piece in _binary_pieces(source, kind, run) if kind else [plain_text(source)]:
             if len(text := text + piece) > MAX_POST_CHARS:
                 raise ThreadError(_TOO_LONG)
     except (NoText, NotADiscussion):
@@ -54,13 +54,16 @@ def read_document(source: Source, run: Run) -> str:
         raise ThreadError(f"is a damaged {kind or 'text'} file: {error}", source.name) from error
     if not any(map(str.isalnum, text)):
         raise NoText("it holds no text. If it is a scan, run OCR on it first")
-    return to_text(text)
+    return tidy(text)
 
 
-def _text_pieces(source: Source) -> Iterator[str]:
+def plain_text(source: Source) -> str:
+    text = ""
     for piece in source.lines(limit=MAX_POST_CHARS):
-        source.check_decoded(piece)
-        yield piece
+        if len(text := text + piece) > MAX_POST_CHARS:
+            raise ThreadError(_TOO_LONG, source.name, source.label, "1")
+    source.check_decoded(text)
+    return text
 
 
 def _binary_pieces(source: Source, kind: str, run: Run) -> Iterator[str]:

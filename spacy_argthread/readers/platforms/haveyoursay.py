@@ -11,7 +11,7 @@ from ...io.sources import Source
 from ...thread import Thread
 from ..dates import DateColumn
 from ..drafts import Draft
-from ..letters.attachments import Attachments
+from ..letters.attachments import Attachments, n_listed
 from ..run import Run
 from ..tabular.table import Item, Table
 from ..values import as_dict, as_list, dig, first, pick, required_id, to_id, to_int, to_text
@@ -41,7 +41,7 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
         draft = _draft(row, item.place, dates)
         names = [name for name in _file_names(row) if uses[name] == 1]
         keys = [f"F{draft.id}", *names] + [draft.id] * (len(draft.id) > 4)
-        files.add_to(draft, keys, len(as_list(row.get("attachments"))))
+        files.add_to(draft, keys, n_listed(row.get("attachments")))
         name = to_id(row.get("publicationid")) or sources[0].label
         publications.place(name, draft)
         draft.declared = to_int(row.get("totalelements")) if draft.thread == name else None
@@ -74,7 +74,7 @@ def _file_names(row: dict[str, Any]) -> list[str]:
 
 
 def _draft(row: dict[str, Any], place: str, dates: DateColumn) -> Draft:
-    is_named = row.get("publication") != "ANONYMOUS"
+    is_named = str(row.get("publication")).strip().upper() != "ANONYMOUS"
     name = " ".join(filter(None, (to_text(row.get("firstname")), to_text(row.get("surname")))))
     organization = to_text(row.get("organization"))
     about = {"userType": row.get("usertype"), "companySize": row.get("companysize")}
@@ -87,5 +87,5 @@ def _draft(row: dict[str, Any], place: str, dates: DateColumn) -> Draft:
         author=(name or organization or None) if is_named else None,
         time=dates.note(row.get("datefeedback")),
         meta=pick(about, *about),
-        is_private=row.get("status") not in (None, "", "PUBLISHED"),
+        is_private=to_text(row.get("status")).upper() not in ("", "PUBLISHED"),
     )

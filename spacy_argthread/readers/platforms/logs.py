@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
+from ...errors import brief
 from ...io.sources import Source
 from ...thread import Thread
 from ..dates import DateColumn
 from ..drafts import Draft
-from ..pool import join
 from ..run import Run
-from ..values import to_text
+from ..tabular.table import Item
+from ..values import tidy
 from .chat import Channels
+from .civic import read_rows
 
 _DIRECTION_MARKS = dict.fromkeys(
     [0x200E, 0x200F, 0xFEFF, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
@@ -20,7 +22,7 @@ _DIRECTION_MARKS = dict.fromkeys(
 _OTHER_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson")
 
 Heading = Callable[[str], re.Match[str] | None]
-ToDraft = Callable[[Draft, re.Match[str], str, DateColumn], None]
+Fill = Callable[[Draft, re.Match[str], str, DateColumn], None]
 
 
 def without_marks(text: str) -> str:
@@ -41,41 +43,37 @@ def headings(source: Source, heading: Heading) -> list[re.Match[str]]:
     return matches if is_log else []
 
 
-def read_log(
-    source: Source,
-    run: Run,
-    heading: Heading,
-    fill: ToDraft,
-) -> Iterator[Thread]:
+def read_log(source: Source, run: Run, heading: Heading, fill: Fill) -> Iterator[Thread]:
     """`fill` completes a draft from its heading and the lines below that."""
-    dates, channels = DateColumn(run.date_order), Channels()
+    channels = Channels()
 
-    def collect(source: Source, run: Run) -> Iterator[Draft]:
-        for number, (line, match, rest) in enumerate(_messages(source, heading), 1):
-            draft = Draft(f"{source.name}:{line}", None, str(number))
-            with run.guard(draft.place, 1, draft.id):
-                source.check_decoded(match.string + rest)
-                fill(draft, match, rest, dates)
-                draft.text = to_text(without_marks(draft.text))
-                yield channels.place(source.label, draft)
+    def rows(source: Source, run: Run) -> Iterator[Item]:
+        for number, (line, match, rest) in enumerate(_messages(source, heading, run), 1):
+            yield Item({"id": str(number), "heading": match, "rest": rest}, f"{source.name}:{line}")
 
-    def convert_dates(drafts: list[Draft]) -> None:
-        for draft in drafts:
-            draft.time = dates.convert(draft.time)
+    def to_draft(item: Item, dates: DateColumn) -> Draft:
+        id, match, rest = item.values.values()
+        source.check_decoded(match.string + rest)
+        fill(draft := Draft(item.place, None, id), match, rest, dates)
+        draft.text = tidy(without_marks(draft.text))
+        return channels.place(source.label, draft)
 
-    yield from join([source], run, collect, convert_dates)
-    if problem := dates.problem():
-        run.warn(problem, source.name)
+    return read_rows([source], run, to_draft, rows)
 
 
-def _messages(source: Source, heading: Heading) -> Iterator[tuple[int, re.Match[str], str]]:
-    start, current, rest = 0, None, [""]
+def _messages(
+    source: Source, heading: Heading, run: Run
+) -> Iterator[tuple[int, re.Match[str], str]]:
+    start, current = 0, None
+    rest: list[str] = []
     for number, line in enumerate(source.lines(mark_long=True), 1):
-        if match := heading(line.rstrip("\r\n")):
-            if current:
-                yield start, current, "".join(rest)
-            start, current, rest = number, match, []
-        else:
+        if not (match := heading(line.rstrip("\r\n"))):
             rest.append(line.rstrip("\x1a"))
+            continue
+        if current:
+            yield start, current, "".join(rest)
+        elif above := "".join(rest).strip():
+            run.warn(f"what is above the first message is not read: {brief(above)}", source.name)
+        start, current, rest = number, match, []
     if current:
         yield start, current, "".join(rest)

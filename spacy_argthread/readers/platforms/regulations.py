@@ -14,7 +14,7 @@ from ...thread import Thread
 from ..authors import is_anonymous
 from ..dates import DateColumn
 from ..drafts import Draft
-from ..letters.attachments import Attachments
+from ..letters.attachments import Attachments, n_listed
 from ..markup import escape_unknown_tags, html_to_text
 from ..run import Run
 from ..tabular.table import Item, Table
@@ -174,13 +174,12 @@ def _sender(title: str, docket: str | None, text: str) -> str:
 
 
 def _n_attachments(row: dict[str, Any]) -> int:
-    """The bulk download lists each form of a document. A flattened record has a list as text."""
+    """The bulk download lists each form of a document."""
     addresses = re.findall(r"://[^\s,]+", to_text(row.get("attachmentfiles")))
-    listed = row.get("relationshipsattachmentsdata")
-    n_listed = len(listed) if isinstance(listed, list) else str(listed).count("{")
-    n_listed += "relationshipsattachmentsdataattachments" in row  # as a JSON table has one
     n_files = len({address.rpartition(".")[0] for address in addresses})
-    return to_int(row.get("attachments")) or n_listed or n_files
+    is_single = "relationshipsattachmentsdataattachments" in row  # as a JSON table lays one flat
+    n_related = n_listed(row.get("relationshipsattachmentsdata")) or int(is_single)
+    return to_int(row.get("attachments")) or n_related or n_files
 
 
 def _plain(value: Any) -> str:

@@ -6,11 +6,11 @@ import html
 import re
 from collections.abc import Iterator
 from typing import Any
-from xml.etree import ElementTree
 
-from ...errors import ArgthreadError, ThreadError
+from ...errors import ThreadError
 from ...io.json_stream import records
 from ...io.sources import Source
+from ...io.xml_stream import elements
 from ...thread import Thread
 from ..dates import to_time
 from ..drafts import Draft
@@ -67,25 +67,16 @@ def _collect(source: Source, run: Run) -> Iterator[Draft]:
 
 def _records(source: Source, run: Run) -> Iterator[tuple[str, list[Any]]]:
     if matches(source.head(2000)):
-        rows = _dump_rows(source)
+        numbered = enumerate(elements(source, "row"), 1)
+        rows: Iterator[Item] = (
+            Item(dict(e.attrib), f"{source.name}, row {n}") for n, e in numbered
+        )
     elif source.container == "table" or source.is_frame:
         rows = items(source, run)
     else:
         yield from ((record.place, _posts(record.value)) for record in records(source, run.refuse))
         return
     yield from ((item.place, _as_in_api(item.folded)) for item in rows)
-
-
-def _dump_rows(source: Source) -> Iterator[Item]:
-    try:
-        with source.open() as stream:
-            events = ElementTree.iterparse(stream, ("start",))
-            _, root = next(events)
-            for number, (_, row) in enumerate(events, 1):
-                yield Item(dict(row.attrib), f"{source.name}, row {number}")
-                root.clear()
-    except ElementTree.ParseError as error:
-        raise ArgthreadError(f"is damaged or truncated XML: {error}") from error
 
 
 def _as_in_api(row: dict[str, Any]) -> list[Any]:

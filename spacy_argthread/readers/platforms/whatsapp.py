@@ -17,7 +17,7 @@ _DATE = r"(?P<date>\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4})\.?"
 _CLOCK = (
     r"(?P<before>[^\d\[\]]{0,12}?)(?P<clock>\d\d?[:.]\d\d(?:[:.]\d\d)?)(?P<after>[^\d\[\]]{0,16}?)"
 )
-_REST = r"(?:(?P<name>[^\n]{1,80}?)\s?:(?: |$))?(?P<text>.*)"
+_REST = r"(?:(?P<name>[^\n]{1,80}?)\s?:(?:\s|$))?(?P<text>.*)"
 _HEADINGS = [
     re.compile(rf"[\u200e\u200f\ufeff]*{start}{_REST}")
     for start in (
@@ -39,11 +39,12 @@ _DELETED = re.compile(
     r"|このメッセージは削除されました|(?:この)?メッセージを削除しました)[.。]?"
 )
 _FILE = re.compile(
-    r"<[^<>:]{1,20} ?: ([^<>]+\.\w{2,5})>|^(.{1,200}\.\w{2,5}) \([^()]{4,25}\)$", re.M
+    r"\A(?:.{1,200} • .{0,40}?)?\u200e?<[^<>:]{1,20} ?: ([^<>]+\.\w{2,5})>|<attached: ([^<>]+)>"
+    r"|\A(.{1,200}\.\w{2,5}) \([\w ]*(?:attach|adjunt|anex|joint|angehängt|allegat|bijge|添付)\w*\)"
 )
 # "<Media omitted>" and "<This message was edited>", in any language
 _REMARK = re.compile(
-    r"^<[^<>]{4,50}>$|^null$|\u200e<[^<>]{4,50}>$"
+    r"\A(?:<[^<>]{4,50}>$|null\Z)|\u200e<[^<>]{4,50}>$"
     r"| <[^<>]{0,30}(?:edit|bearbeitet|modifi|bewerkt|編集)[^<>]{0,30}>$",
     re.MULTILINE,
 )
@@ -63,10 +64,13 @@ def read(source: Source, run: Run) -> Iterator[Thread]:
             draft.meta = {"notice": True}
             return
         for file in _FILE.finditer(without_marks(text)):
-            run.attached.add(source.path.resolve().parent / (file[1] or file[2]))
+            run.attached.add(source.path.resolve().parent / "".join(file.groups("")))
         is_deleted = bool(_DELETED.fullmatch(without_marks(text)))
-        # On iOS, a left-to-right mark starts all that the app says itself.
-        own = re.sub(r"\u200e(?!\+).*", "", _REMARK.sub("", _FILE.sub("", text))).strip()
+        own = _REMARK.sub("", _FILE.sub("", text))
+        if heading.string.startswith("\u200e["):  # iOS marks a line with media, and its label
+            own = re.sub(r"(?:\A.* • )?\u200e[^\u200e\n]{0,40}(?:\u200e.*)?$", "", own)
+        is_apps = heading.string.lstrip("\u200e").startswith("[") and text.startswith("\u200e")
+        own = "" if is_apps else without_marks(own).strip()
         draft.text, draft.author = own or text, name
         draft.meta = present(deleted=is_deleted, notice=not (own or is_deleted))
 

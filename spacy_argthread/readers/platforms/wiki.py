@@ -5,21 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from typing import Any
-from xml.etree import ElementTree
 
-from ...errors import ArgthreadError
 from ...io.json_stream import records
 from ...io.sources import Source, check_record_size
+from ...io.xml_stream import elements
 from ...thread import Thread
 from ..drafts import Draft
 from ..pool import join
 from ..run import Run
-from ..values import as_dict, paragraphs, present
+from ..values import as_dict, paragraphs, present, tidy
 from .logs import first_lines
-from .wikitext import SIGNED, read_signature, wikitext_to_text, without_templates
+from .wikitext import OUTDENT, SIGNED, read_signature, wikitext_to_text, without_templates
 
 _SECTION = re.compile(r"(={1,6})\s*(.+?)\s*\1\s*")
 _HOLDERS = ("parse", "query", "pages", "revisions", "slots", "main", "wikitext")
+
+Line = tuple[int, str]  # the depth of its indent, and its words
 
 
 def matches(head: bytes) -> bool:
@@ -40,7 +41,7 @@ def read(sources: list[Source], run: Run) -> Iterator[Thread]:
 
 
 def _is_signed(lines: list[str]) -> bool:
-    return any("[[" in line and SIGNED.search(line) for line in lines)
+    return any("[[" in line and SIGNED.search(tidy(line)) for line in lines)
 
 
 def _api_pages(value: Any, title: str) -> Iterator[tuple[str, str]]:
@@ -73,72 +74,64 @@ def _pages(source: Source, run: Run) -> Iterator[tuple[str, str]]:
 
 def _exported_pages(source: Source) -> Iterator[tuple[str, str]]:
     """The last revision of each page that is a discussion."""
-    try:
-        with source.open() as stream:
-            text = ""
-            for _, node in ElementTree.iterparse(stream):
-                if node.tag.endswith("revision"):
-                    text = node.findtext("{*}text", "")
-                    node.clear()
-                elif node.tag.endswith("page"):
-                    if _is_signed(text.splitlines()):
-                        yield node.findtext("{*}title", source.label), text
-                    node.clear()
-    except ElementTree.ParseError as error:
-        raise ArgthreadError(f"is damaged or truncated XML: {error}") from error
+    text = ""
+    for element in elements(source, "revision", "page"):
+        if element.tag.endswith("revision"):
+            text = element.findtext("{*}text", "")
+        elif _is_signed(text.splitlines()):
+            yield element.findtext("{*}title", source.label), text
 
 
 def _collect(source: Source, run: Run) -> Iterator[Draft]:
     for page, text in _pages(source, run):
-        for section, (title, lines) in enumerate(_sections(without_templates(text))):
-            above: list[tuple[int, str]] = []
-            for number, comment in enumerate(_comments(lines), 1):
-                with run.guard(source.name, 1, f"{section}.{number}"):
-                    body, author, time = read_signature("\n".join(words for _, words in comment))
-                    text = wikitext_to_text(body)
-                    if not (author or (text and section)):  # a banner, or the page's own notes
-                        continue
-                    text = text if above else paragraphs(title, text)
-                    depth = min(len(comment[0][0]), len(comment[-1][0]))
-                    above = [
-                        *(one for one in above if one[0] < depth),
-                        (depth, f"{section}.{number}"),
-                    ]
-                    parent = above[-2][1] if len(above) > 1 else None
-                    draft = Draft(
-                        source.name, f"{page}:{section}", above[-1][1], text, parent, author, time
-                    )
-                    draft.thread_meta = present(title=title)
-                    yield draft
+        for number, (title, lines) in enumerate(_sections(without_templates(tidy(text)))):
+            for draft in _drafts(number, title, lines, source.name, run):
+                draft.thread, draft.thread_meta = f"{page}:{number}", present(title=title)
+                yield draft
 
 
-def _sections(text: str) -> list[tuple[str, list[tuple[str, str]]]]:
-    """Each title, and the lines below it as (indent, words). Lower headings start no thread."""
+def _drafts(section: int, title: str, lines: list[Line], place: str, run: Run) -> Iterator[Draft]:
+    above: list[tuple[int, str]] = []  # the depth and id of each comment that may be answered
+    for number, comment in enumerate(_comments(lines), 1):
+        id = f"{section}.{number}"
+        with run.guard(place, 1, id):
+            body, author, time = read_signature("\n".join(words for _, words in comment))
+            text = wikitext_to_text(body)
+            if not (author or (text and section)):  # a banner, or the page's own notes
+                continue
+            text = text if above else paragraphs(title, text)
+            depth = min(comment[0][0], comment[-1][0])
+            above = [one for one in above if one[0] < depth]
+            yield Draft(place, None, id, text, above[-1][1] if above else None, author, time)
+            above.append((depth, id))
+
+
+def _sections(text: str) -> list[tuple[str, list[Line]]]:
+    """Each title, and the lines below it. Lower headings start no thread."""
     lines = [(_SECTION.fullmatch(line), line) for line in text.splitlines() if line.strip()]
     top = max(2, min((len(heading[1]) for heading, _ in lines if heading), default=2))
-    sections: list[tuple[str, list[tuple[str, str]]]] = [("", [])]
-    indent = ""
+    sections: list[tuple[str, list[Line]]] = [("", [])]
+    depth = 0
     for heading, line in lines:
         if not heading:
             words = line.lstrip(":*#")
-            is_outdent = words.lstrip().startswith("{{outdent}}")
-            indent = f"{indent}:" if is_outdent else line.removesuffix(words)
-            sections[-1][1].append((indent, words.replace("{{outdent}}", "")))
+            depth = depth + 1 if OUTDENT in words else len(line) - len(words)
+            sections[-1][1].append((depth, words.replace(OUTDENT, "")))
         elif len(heading[1]) <= top:
             sections.append((wikitext_to_text(heading[2]), []))
     return sections
 
 
-def _comments(lines: list[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
+def _comments(lines: list[Line]) -> Iterator[list[Line]]:
     """A signature ends a comment. So does a reply to one that its author did not sign."""
-    held: list[tuple[str, str]] = []
-    for indent, words in lines:
+    held: list[Line] = []
+    for depth, words in lines:
         is_signed = SIGNED.search(words)
-        is_new = is_signed and all(len(other) != len(indent) for other, _ in held)
-        if held and is_new and indent and not held[-1][1].rstrip().endswith(":"):
+        is_reply = is_signed and depth and all(other != depth for other, _ in held)
+        if held and is_reply and not held[-1][1].endswith(":"):
             yield held
             held = []
-        held.append((indent, words))
+        held.append((depth, words))
         if is_signed:
             yield held
             held = []

@@ -25,6 +25,7 @@ _MONTHS = (
     *("jan|ene|gen|jän", "feb|f[eé]v", "m[aä]r|mrt", "a[pbv]r", "ma[iyg]|mei", "jun|juin|giu"),
     *("jul|juil|lug", "aug|ago|ao", "se[pt]", "o[ck]t|ott|out", "nov", "d[eéi][czs]"),
 )
+OUTDENT = "\0"  # in place of the template that takes a deep reply back to the margin
 _SIGNATURE_CHARS = 300
 _MAX_NESTING = 10
 
@@ -65,7 +66,7 @@ def without_templates(page: str) -> str:
     page = re.sub(r"(?s)<!--.*?(?:-->|\Z)|__[A-Z]+__", "", page)
     for _ in range(_MAX_NESTING):
         page = re.sub(r"\{\{([^{}]*)\}\}", _template, page)
-    return page.replace("\0outdent", "{{outdent}}")
+    return page
 
 
 def _template(match: re.Match[str]) -> str:
@@ -74,7 +75,7 @@ def _template(match: re.Match[str]) -> str:
     given = [re.sub(r"^\s*(?:\d|text)\s*=", "", field).strip() for field in fields]
     given = [field for field in given if not re.match(r"[\w -]+=", field)]
     if name in ("od", "od2", "outdent", "outdent2"):
-        return "\0outdent"
+        return OUTDENT
     if name in ("ping", "re", "reply to", "replyto", "u", "yo", "user link"):
         return " ".join(f"@{user}" for user in given)
     if name in ("tq", "tqq", "tqb", "talk quote", "talkquote", "quote", "blockquote") and given:

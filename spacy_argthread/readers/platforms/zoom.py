@@ -14,17 +14,33 @@ from ..run import Run
 from .logs import headings, read_log
 
 _TIME = r"\ufeff?(?:(?P<date>\d{4}-\d\d-\d\d) )?(?P<clock>\d\d?:\d\d:\d\d(?: [AP]M)?)"
-_FROM = (
-    r"(?:From|De|Von|Da|Van|Från|Fra|Od|От|開始|送信元|差出人|从|從|发件人|發言|來自|발신자|시작)"
+# The words for "from", and those for "to" that go with each
+_TO = {
+    "From": "to",
+    "De": "a|à|para",
+    "Von": "an",
+    "Da": "a",
+    "Van": "aan|naar",
+    "Från|Fra": "till?",
+    "Od": "do",
+    "От": "кому|до",
+    "開始|送信元|差出人": "に|宛先|終了",
+    "从|從|发件人|發言|來自": "到|对|對|至",
+    "발신자|시작": "수신자|대상",
+}
+_TEXT = r"\s*[:：](?:\s+|$)(?P<text>.*)"
+_HEADINGS = {
+    **{
+        re.compile(rf"{_TIME}\s+(?:{k})\s+(?P<people>.{{1,300}}?){_TEXT}"): v
+        for k, v in _TO.items()
+    },
+    re.compile(rf"{_TIME}\s+(?P<people>.{{1,100}} から .{{1,100}}?){_TEXT}"): "から",
+    re.compile(rf"{_TIME}\t(?P<people>[^\t]{{1,300}}):\t(?P<text>.*)"): "to(?= Everyone)",
+}
+_DIRECT = re.compile(
+    r"(?i)[(（][^()]*(?:priv(?:at|ad|é)|dire[ck]t(?!or|eur|r)|プライベート|ダイレクト|私)[^()]*[)）]$"
 )
-_TO = re.compile(
-    r"\s+(?:to|an?|à|para|aan|naar|till?|do|кому|до|に|宛先|終了|到|对|對|至|수신자|대상)\s+", re.I
-)
-_HEADINGS = [
-    re.compile(rf"{_TIME}\s+{_FROM}\s+(?P<people>.{{1,300}}?)\s*[:：](?:\s+|$)(?P<text>.*)"),
-    re.compile(rf"{_TIME}\s+(?P<people>.{{1,100}} から .{{1,100}}?)\s*[:：]\s*(?P<text>.*)"),
-    re.compile(rf"{_TIME}\t(?P<people>[^\t]{{1,300}}):\t(?P<text>.*)"),
-]
+_DEVICE = re.compile(r"(?i)zoom user|iphone|ipad")  # the name of all who chose none
 _EVERYONE = re.compile(
     r"(?i)(?:every(?:one|body)|all (?:panelists and attendees|participants)|todos|tots|tothom"
     r"|allen?|alla|tout le monde|tous|tutti|iedereen|wszys\w+|все[мх]?|全員|皆様|所有人|모두"
@@ -52,7 +68,8 @@ def read(source: Source, run: Run) -> Iterator[Thread]:
     def fill(draft: Draft, heading: re.Match[str], rest: str, dates: DateColumn) -> None:
         lines = (line.removeprefix("\t") for line in rest.splitlines())
         draft.text = "\n".join([heading["text"], *lines]).strip()
-        draft.author, draft.is_private = _sender(heading["people"])
+        name, draft.is_private = _sender(heading)
+        draft.author = None if _DEVICE.fullmatch(name) else name
         draft.time = dates.note(heading["date"], heading["clock"])
         draft.meta = {} if draft.time else {"clock": heading["clock"]}
         if reply := _REPLY.match(draft.text):  # it names its parent by that one's first words
@@ -70,12 +87,11 @@ def _heading(line: str) -> re.Match[str] | None:
     return next(filter(None, (pattern.match(line) for pattern in _HEADINGS)), None)
 
 
-def _sender(people: str) -> tuple[str, bool]:
+def _sender(heading: re.Match[str]) -> tuple[str, bool]:
     """The name, and whether the message went to fewer than everyone."""
-    joins = [*_TO.finditer(people)] or [*re.finditer(" から ", people)]
-    if not joins:
-        return people.strip(), bool(re.search(r"(?i)\((?:priva|dire[ck]t)[^()]*\)$", people))
+    people = heading["people"].strip()
+    joins = list(re.finditer(rf"(?i)\s+(?:{_HEADINGS[heading.re]})\s+", people))
     for join in joins:
         if _EVERYONE.fullmatch(people[join.end() :]):
             return people[: join.start()], False
-    return people[: joins[0].start()], True
+    return people, bool(joins or _DIRECT.search(people))
