@@ -19,13 +19,8 @@ import time
 from itertools import accumulate
 from pathlib import Path
 
+from spacy_argthread import make_digest
 from spacy_argthread.benchmark.scale import peak_megabytes
-from spacy_argthread.digest.claims import gather_claims
-from spacy_argthread.digest.corpus import Corpus
-from spacy_argthread.digest.findings import Findings
-from spacy_argthread.digest.themes.finding import find_themes
-from spacy_argthread.lang import DEFAULT
-from spacy_argthread.report.page import render_page
 from spacy_argthread.thread import Link, Post, Sentence, Thread
 
 RUNS = 5
@@ -114,10 +109,10 @@ def main() -> None:
     parser.add_argument("--posts", type=int, default=10_000)
     parser.add_argument("--threads", type=int, default=1)
     args = parser.parse_args()
-    corpus = Corpus.of(generate(args.posts, args.threads))
+    threads = list(generate(args.posts, args.threads))
     start, cpu = time.perf_counter(), time.process_time()
-    claims = gather_claims(corpus)
-    page = render_page(Findings(claims, find_themes(claims, None)), lang=DEFAULT).encode()
+    digest = make_digest(threads, theme_encoder="words")
+    page, corpus = digest.to_bytes("html"), digest.corpus
     seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
     peak = peak_megabytes()
     print(f"{len(corpus.entries):,} posts, {len(corpus.lines):,} sentences")

@@ -14,20 +14,24 @@ from .errors import ArgthreadError, ThreadError, ThreadWarning
 from .thread import Link, Post, Relation, Sentence, Thread
 
 if TYPE_CHECKING:
+    from .api.digest import Digest
+    from .api.making import make_digest
+    from .api.notebook import render
     from .doc import attach, make_doc, to_dict, to_records, to_thread
     from .export import to_networkx
     from .loading import load
-    from .notebook import render
     from .pipeline import analyze_post
     from .readers import read
 
 _LAZY = {
+    "Digest": ".api.digest",
     "analyze_post": ".pipeline",
     "attach": ".doc",
     "load": ".loading",
+    "make_digest": ".api.making",
     "make_doc": ".doc",
     "read": ".readers",
-    "render": ".notebook",
+    "render": ".api.notebook",
     "to_dict": ".doc",
     "to_networkx": ".export",
     "to_records": ".doc",
@@ -36,6 +40,7 @@ _LAZY = {
 
 __all__ = [
     "ArgthreadError",
+    "Digest",
     "Link",
     "Post",
     "Relation",
@@ -47,6 +52,7 @@ __all__ = [
     "analyze_post",
     "attach",
     "load",
+    "make_digest",
     "make_doc",
     "read",
     "render",

@@ -11,15 +11,9 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..digest.claims import gather_claims
-from ..digest.corpus import Corpus
-from ..digest.findings import Findings
-from ..digest.themes.old_encoder import encoder_name, load_encoder
-from ..digest.themes.finding import find_themes
+from ..api.making import make_digest
 from ..export.formats import FORMATS
-from ..lang import DEFAULT
 from ..readers import read
-from ..report.page import render_page
 from ..running.analyzer import Analyzer, batches
 from ..thread import Thread
 from .result import Ratio
@@ -54,15 +48,11 @@ def measure_report(
 
 
 def _build(path: Path, by_words: bool) -> tuple[float, float]:
-    """As for the analysis, loading is not timed."""
+    """As for the analysis, reading is not timed."""
     import torch
 
     torch.set_num_threads(1)
-    corpus = Corpus.of(read(path))
-    encoder = None if by_words else load_encoder(encoder_name(corpus.languages))
+    threads, encoder = list(read(path)), "words" if by_words else None
     started = time.process_time()
-    claims = gather_claims(corpus)
-    render_page(Findings(claims, find_themes(claims, encoder)), lang=DEFAULT).encode(
-        errors="replace"
-    )
+    make_digest(threads, theme_encoder=encoder).to_bytes("html")
     return time.process_time() - started, peak_megabytes()

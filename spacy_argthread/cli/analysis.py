@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
-from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..api.models import Models
 from ..errors import ArgthreadError, ThreadError
-from ..lang import LANGUAGES, identify
-from ..llm.client import DEFAULT_CONTEXT, DEFAULT_REQUESTS, MIN_CONTEXT, Client
-from ..llm.connection import KEY_VARIABLE, OPENAI_KEY_VARIABLE, check_url
-from ..running.analyzer import SIZES, Analyzer, batches
+from ..llm.client import DEFAULT_CONTEXT, DEFAULT_REQUESTS, MIN_CONTEXT
+from ..llm.connection import KEY_VARIABLE, OPENAI_KEY_VARIABLE
+from ..running.analyzer import Analyzer, batches
 from ..running.routing import MISMATCH, OtherLanguages, identified
 from ..thread import Thread
 from . import messages
@@ -24,8 +23,6 @@ from .progress import track
 
 if TYPE_CHECKING:
     from spacy.language import Language
-
-LLM = "llm"
 
 
 def _llm_option(metavar: str, help: str, **bounds: Any) -> Any:
@@ -97,37 +94,20 @@ class Analysis:
     ] = None
 
     def __post_init__(self) -> None:
-        if self.model != LLM:
-            if self.llm_url is not None or self.llm_model is not None:
-                raise ArgthreadError("--llm-url and --llm-model go with --model llm")
-            return
-        if not (self.llm_url and self.llm_model):
-            raise ArgthreadError("--model llm needs --llm-url URL and --llm-model NAME")
-        check_url(self.llm_url)
-        if self.context.params.get("engine") == "ray" or self.n_process or self.gpu_id >= 0:
+        self.models = Models(**{field.name: getattr(self, field.name) for field in fields(Models)})
+        if self.models.client and self.context.params.get("engine") == "ray":
             raise ArgthreadError(
-                "with --model llm the server does the work: in place of --n-process, --gpu-id or "
-                "--engine ray, use --llm-requests"
+                "with --model llm the server does the work: in place of --engine ray, use "
+                "--llm-requests"
             )
-        if self.min_score:
-            raise ArgthreadError("--min-score needs probabilities, and --model llm gives none")
 
-    @cached_property
+    @property
     def analyzer(self) -> Analyzer:
-        return Analyzer(self.model or "trf", self.gpu_id, self.min_score)
+        return self.models.analyzer
 
     @cached_property
     def llm(self) -> LanguageModel | None:
-        if not (self.llm_url and self.llm_model):
-            return None
-        client = Client(
-            self.llm_url,
-            self.llm_model,
-            context=self.llm_context,
-            requests=self.llm_requests,
-            cache=self.llm_cache,
-        )
-        return LanguageModel(client, self.context)
+        return self.models.client and LanguageModel(self.models.client, self.context)
 
     @property
     def nlp(self) -> Language:
@@ -143,36 +123,16 @@ class Analysis:
         self,
         inputs: Inputs,
         *,
-        keep_analysed: bool = False,
         shown: bool = False,
         skip: Callable[[Iterator[Thread]], Iterator[Thread]] = iter,
     ) -> Iterator[Thread]:
-        """Analyse the input in order. With `keep_analysed`, labelled threads pass as they are."""
-
-        missing = {code: text for code, lang in LANGUAGES.items() if (text := lang.missing())}
-
-        def passes(thread: Thread) -> bool:
-            labelled = thread.model or any(post.is_labelled for post in thread.posts)
-            return keep_analysed and bool(labelled)
-
-        def refusal(thread: Thread) -> str | None:
-            """One Japanese thread in a large input should not end the run."""
-            is_at_risk = missing and self.analyzer.model in SIZES and not passes(thread)
-            return missing.get(identify(thread) or "") if is_at_risk else None
-
-        def results() -> Iterator[Thread]:
-            remaining = skip(identified(batches(inputs.threads(refusal))))
-            for passing, threads in groupby(remaining, passes):
-                if passing:
-                    yield from map(self._counted, map(self.analyzer.filtered, threads))
-                else:
-                    yield from self._locally(threads, inputs)
-
+        """Analyse the input in order."""
         if self.llm:
             # Written threads come from the cache again, as refusals leave gaps among them.
-            labelled = skip(self.llm.run(inputs, passes))
+            labelled = skip(self.llm.run(inputs))
             return track(labelled, self.llm.fraction_done, shown=shown, note=self.note)
-        return track(results(), inputs.fraction_read, shown=shown)
+        threads = skip(identified(batches(inputs.threads(self.models.refusal))))
+        return track(self._locally(threads, inputs), inputs.fraction_read, shown=shown)
 
     def analyse(self, threads: Iterable[Thread]) -> Iterator[Thread]:
         """A thread that a language model cannot label ends this with its ThreadError."""
@@ -199,10 +159,6 @@ class Analysis:
                 if self._other_languages.add(thread) == MISMATCH and inputs:
                     inputs.note_other_language(thread, self.pipeline_for(thread).lang or "")
                 yield thread
-
-    def _counted(self, thread: Thread) -> Thread:
-        self._other_languages.add(thread)
-        return thread
 
     @cached_property
     def _other_languages(self) -> OtherLanguages:

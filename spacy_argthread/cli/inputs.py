@@ -21,6 +21,7 @@ from . import messages
 
 if TYPE_CHECKING:
     from ..readers.reading import Reading
+    from ..readers.receipt import Receipt
 
 MAX_LANGUAGE_WARNINGS = 3
 Refusal = Callable[[Thread], str | None]
@@ -93,9 +94,9 @@ class Inputs:
             )
             messages.warn(locate(message, source=thread.source, thread=thread.id))
 
-    def finish(self) -> None:
+    def finish(self, receipt: Receipt | None = None) -> None:
         """Give the receipt, and end the command with an error if anything was refused."""
-        receipt = self.reading.receipt
+        receipt = receipt or self.reading.receipt
         for line in receipt.column_lines():
             messages.say(line)
         messages.say(receipt.summary())
@@ -103,7 +104,7 @@ class Inputs:
             data = receipt.to_dict() | {"other_language": self._n_other_language}
             with replace_atomically(self.receipt) as stream:
                 stream.write(json.dumps(data, ensure_ascii=False, indent=2) + "\n")
-        if self._nothing_usable():
+        if receipt.has_nothing_usable:
             if not receipt.refused:
                 messages.error(f"found no posts in {', '.join(self.paths or ['stdin'])}")
             raise typer.Exit(messages.EXIT_UNUSABLE)
@@ -118,31 +119,29 @@ class Inputs:
                 messages.error(error)
             else:
                 yield thread
-        if self._nothing_usable():
+        if reading.receipt.has_nothing_usable:
             self.finish()
-
-    def _nothing_usable(self) -> bool:
-        receipt = self.reading.receipt
-        return not receipt.posts and (bool(receipt.refused) or not receipt.excluded)
 
     @cached_property
     def reading(self) -> Reading:
         from ..readers.reading import Reading
 
+        return Reading(self.paths or ["-"], allow_empty=False, **self.options())
+
+    def options(self) -> dict[str, Any]:
+        """The keywords of `read`."""
         if not self.paths and sys.stdin.isatty():
             raise ArgthreadError("nothing to read: give the PATH of a file or folder")
         if self.receipt is not None and not self.receipt.parent.is_dir():
             raise ArgthreadError(f"cannot write {self.receipt}: no folder {self.receipt.parent}")
-        return Reading(
-            self.paths or ["-"],
-            format=self.format,
-            encoding=self.encoding,
-            columns=_parse_columns(self.column or []),
-            exclude=self.exclude,
-            date_order=self.date_order,
-            on_error=messages.error,
-            allow_empty=False,
-        )
+        return {
+            "format": self.format,
+            "encoding": self.encoding,
+            "columns": _parse_columns(self.column or []),
+            "exclude": self.exclude,
+            "date_order": self.date_order,
+            "on_error": messages.error,
+        }
 
 
 def _parse_columns(options: list[str]) -> dict[str, list[str]]:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -16,13 +15,9 @@ from ..llm.labeller import Labeller, pipeline_name
 from ..thread import Thread
 from . import messages
 from .inputs import Inputs
-from .progress import count
 
 if TYPE_CHECKING:
     from spacy.language import Language
-
-    from ..digest.corpus import Corpus
-    from ..llm.coder import Coder
 
 
 class LanguageModel:
@@ -51,12 +46,12 @@ class LanguageModel:
             messages.say(f"Sending the posts' {what} to {self.client.model} at {self.client.url}")
             self._context.call_on_close(self._sum_up)
 
-    def run(self, inputs: Inputs, passes: Callable[[Thread], bool]) -> Iterator[Thread]:
+    def run(self, inputs: Inputs) -> Iterator[Thread]:
         """The input's threads, less those that are refused. All are read before one is sent."""
         threads = list(inputs.threads())
         self._labeller.on_refusal = partial(_refuse_post, inputs)
         n_refused = n_kept = 0
-        for thread, result in zip(threads, self.label(threads, passes), strict=True):
+        for thread, result in zip(threads, self.label(threads), strict=True):
             if isinstance(result, Thread):
                 n_kept += 1
                 yield result
@@ -66,24 +61,12 @@ class LanguageModel:
         if n_refused and not n_kept:
             inputs.finish()  # ends the command, before an output file is replaced
 
-    def label(
-        self, threads: list[Thread], passes: Callable[[Thread], bool] = lambda _: False
-    ) -> Iterator[Thread | ThreadError]:
+    def label(self, threads: list[Thread]) -> Iterator[Thread | ThreadError]:
         self._n_threads += len(threads)
-        if not all(map(passes, threads)):
-            self.announce()
-        for result in self._labeller.label(threads, pseudonymize=self._pseudonymize, passes=passes):
+        self.announce()
+        for result in self._labeller.label(threads, pseudonymize=self._pseudonymize):
             self._n_done += 1
             yield result
-
-    @contextmanager
-    def coding(self, corpus: Corpus) -> Iterator[Coder]:
-        """`corpus` has been through the command's edits, and so through `--pseudonymize`."""
-        from ..llm.coder import Coder
-
-        self.announce()
-        with count("requests", self.note) as progress:
-            yield Coder(self.client, corpus, messages.warn, progress)
 
     def note(self) -> str:
         usage = self.client.usage

@@ -55,12 +55,16 @@ def track(
 
 
 @contextmanager
-def count(noun: str, note: Callable[[], str] = str) -> Iterator[Callable[[int, int], None]]:
-    """Yield a function that shows how many things are done, and of how many."""
-    with _bar(RenderableColumn(_Note(note))) as progress:
-        task = progress.add_task("", total=None)
-        yield lambda done, total: progress.update(
-            task, description=f"{done:,} {noun}", total=total, completed=done
+def stages() -> Iterator[Callable[[str, int, int], None]]:
+    """Yield a function that shows a digest's stage, how much of it is done, and of how much."""
+    with _bar(title="{task.fields[stage]}") as progress:
+        task = progress.add_task("", total=None, stage="Reading")
+        yield lambda stage, done, total: progress.update(
+            task,
+            description=f"{done:,} of {total:,}",
+            total=total,
+            completed=done,
+            stage=stage.title(),
         )
 
 
@@ -72,9 +76,9 @@ class _Note:
         return Text(self.read(), "dim")
 
 
-def _bar(*more: ProgressColumn) -> Progress:
+def _bar(*more: ProgressColumn, title: str = "Analysing") -> Progress:
     return Progress(
-        TextColumn("Analysing"),
+        TextColumn(title),
         BarColumn(),
         TaskProgressColumn(),
         TextColumn("{task.description}"),

@@ -12,7 +12,7 @@ from typing import Any
 
 from ..errors import ThreadWarning, locate
 from ..lang import DEFAULT, language_shares
-from ..thread import Post, Sentence, Thread, tree
+from ..thread import Post, Sentence, Thread, subject, tree
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\\]+", re.IGNORECASE)
 _TITLE_CHARS = 200
@@ -36,6 +36,12 @@ class Entry:
     depth: int
     person: int
     lines: range
+
+    @property
+    def is_written(self) -> bool:
+        """A blank row is nobody's post."""
+        post = self.post
+        return not post.is_skipped and (bool(post.text.strip()) or post.has_attachments)
 
     @property
     def url(self) -> str | None:
@@ -125,8 +131,8 @@ class Corpus:
     n_missing: int = 0
 
     @classmethod
-    def of(cls, threads: Iterable[Thread]) -> Corpus:
-        corpus = cls()
+    def of(cls, threads: Iterable[Thread], n_missing: int = 0) -> Corpus:
+        corpus = cls(n_missing=n_missing)
         people: dict[str | int, int] = {}
         for thread in threads:
             corpus._add(thread, people)
@@ -140,6 +146,20 @@ class Corpus:
 
     def comments(self) -> list[int]:
         """The posts in which someone said something."""
+        return self._comments
+
+    def question_of(self, post: int) -> str | None:
+        return self.threads[self.entries[post].thread].question
+
+    @cached_property
+    def answers(self) -> set[int]:
+        """The comments that speak to their thread's subject, and so to a proposal."""
+        ids = list(map(subject.answers, self.threads))
+        entries = ((post, self.entries[post]) for post in self.comments())
+        return {post for post, entry in entries if entry.post.id in ids[entry.thread]}
+
+    @cached_property
+    def _comments(self) -> list[int]:
         return [
             number
             for number, entry in enumerate(self.entries)
@@ -165,7 +185,7 @@ class Corpus:
         return entry.post.text.strip() if entry.votes else self.lines[line].text
 
     def totals(self) -> dict[str, int]:
-        written = [entry for entry in self.entries if not entry.post.is_skipped]
+        written = [entry for entry in self.entries if entry.is_written]
         return {
             "threads": len(self.threads),
             "posts": len(written),
@@ -173,6 +193,7 @@ class Corpus:
             "anonymous_posts": sum(entry.post.author is None for entry in written),
             "rejected": sum(entry.post.meta.get("rejected") is True for entry in self.entries),
             "missing": self.n_missing,
+            "attachments": sum(entry.post.has_attachments for entry in self.entries),
         }
 
     def models(self) -> list[dict[str, Any]]:

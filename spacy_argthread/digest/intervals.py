@@ -1,4 +1,4 @@
-"""95% intervals from a random sample of a finite crowd. assets/sample.js has the same formulas."""
+"""95% intervals from a random sample of a finite crowd."""
 
 from __future__ import annotations
 

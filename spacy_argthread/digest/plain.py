@@ -2,203 +2,145 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
-from .claims import Claims
-from .corpus import Corpus
+from .claim_lists import ClaimLists
+from .counts import Item, count_crowd, everyone, one_of_each, share
 from .findings import Findings
-from .sample import check_sample
-from .tally import Digest, Objection, Side, Tally, Voices, count
-from .theme_tally import Crowd, ThemeTally, count_crowd, count_themes
+from .lead import find_lead
+from .question_lists import QuestionWriter
+from .sample import Sample
+from .sources import post_source
 
 DIGEST_VERSION = 1
+_KEY_THEMES = 3
+_KEY_REASONS = 2
+_MIN_CAMPAIGN = 3  # people
 
 
-def digest_to_dict(findings: Findings, *, min_confidence: float = 0.0) -> dict[str, Any]:
-    """Claims are numbered from 1 in the order of the list. Every other list cites those ids."""
-    claims, corpus, found = findings.claims, findings.corpus, findings.themes
-    digest = count(findings, min_confidence)
-    ids = {tally.group: number for number, tally in enumerate(digest.claims, 1)}
-    writer = _ThemeWriter(findings, digest, ids, min_confidence)
-    themes = count_themes(findings, digest, min_confidence)
-    comments = corpus.comments()
-    unthemed = [post for post in comments if not found.assigned.get(post)]
-    repeated = [_repeated(corpus, posts) for posts in claims.copies]
-    return {
+def findings_to_dict(findings: Findings, sample: Sample, lists: ClaimLists) -> Item:
+    corpus, consultation, edited = findings.corpus, findings.consultation, findings.edited
+    writers = [QuestionWriter(findings, text, lists.id_of_line) for text in findings.codings]
+    themes = [theme for writer in writers for theme in writer.themes]
+    unthemed = [post for post in findings.answers if not findings.assigned[post]]
+    totals = corpus.totals()
+    n_copies = len(findings.answers) - len(one_of_each(findings, findings.answers))
+    data = {
         "version": DIGEST_VERSION,
         "models": corpus.models(),
+        "guessed": corpus.is_guessed(),
+        "language": corpus.languages[0],
         "language_warnings": corpus.language_warnings(),
-        "min_confidence": min_confidence,
-        "totals": corpus.totals() | {"claims": len(ids)},
-        "proposal": writer.proposal(comments),
-        "theme_method": found.method(),
+        "min_confidence": consultation.min_confidence,
+        "totals": totals
+        | {
+            "claims": len(lists.data["claims"]),
+            "set_aside": len(findings.set_aside),
+            "distinct": totals["posts"] - n_copies,
+        },
+        "proposal": _proposal(findings, sample),
+        "theme_method": consultation.method,
         "corrections": {
             "sentences": sum(line.is_corrected for line in corpus.lines),
-            "comments": len(findings.changes.posts),
-            "names": len(findings.changes.names),
+            "comments": len(edited.posts),
+            "names": len(edited.named),
         },
-        "sample": check_sample(findings),
-        "themes": [writer.theme(tally) for tally in themes],
-        "no_theme": writer.crowd(count_crowd(findings, unthemed, min_confidence))
-        | {"sources": [_post(corpus, post) for post in unthemed]},
-        "assignments": writer.assignments(),
-        "topics": [topic for topic in writer.topics(themes) if topic["claims"]],
-        "claims": [_claim(claims, tally, ids) for tally in digest.claims],
-        "contested": [ids[tally.group] for tally in digest.contested],
-        "unanswered": [_objection(corpus, objection, ids) for objection in digest.unanswered],
-        "held_by_few": [ids[tally.group] for tally in digest.few],
-        "repeated": sorted(repeated, key=lambda same: (-same["people"], -same["posts"])),
+        "sample": sample.figures,
+        "checking": {
+            "checked": sample.n_checked,
+            "of": len(sample.steps),
+            "needed": sample.n_needed,
+            "unit": "people" if sample.is_of_people else "comments",
+        },
+        "questions": [writer.question() for writer in writers],
+        "themes": themes,
+        "no_theme": count_crowd(findings, unthemed, len(findings.people(findings.answers)))
+        | {"sources": [post_source(corpus, post) for post in unthemed]},
+        "assignments": list(_assignments(findings, sample)),
+        "topics": [topic for topic in _topics(findings, themes, lists) if topic["claims"]],
+        **lists.data,
+    }
+    return data | {"key_findings": list(_key_findings(data))}
+
+
+def _proposal(findings: Findings, sample: Sample) -> Item | None:
+    consultation, ticks = findings.consultation, findings.consultation.ticks
+    if consultation.subject is None:
+        return None
+    silent = everyone(findings) - findings.people(findings.answers)
+    return {
+        "text": consultation.subject,
+        **count_crowd(findings, findings.answers, more=silent),
+        "not_judged": sum(not findings.is_judged(post) for post in findings.answers),
+        "source": "column" if ticks else "model",
+        "column": ticks and ticks.column,
+        "values": ticks and ticks.values,
+        "without_comment": len(silent),
+        **find_lead(findings, sample),
     }
 
 
-class _ThemeWriter:
-    def __init__(
-        self, findings: Findings, digest: Digest, ids: dict[int, int], min_confidence: float
-    ) -> None:
-        self.findings, self.corpus, self.min_confidence = findings, findings.corpus, min_confidence
-        self.claim_ids = {line: ids[tally.group] for line, tally in digest.claim_of.items()}
-        self.copies = {post for posts in findings.claims.copies for post in posts}
-
-    def proposal(self, comments: list[int]) -> dict[str, Any] | None:
-        findings = self.findings
-        if findings.proposal is None:
-            return None
-        everyone = self.crowd(count_crowd(findings, comments, self.min_confidence))
-        n_unjudged = len(comments) - len(findings.verdicts)
-        return {"text": findings.proposal, **everyone, "not_judged": n_unjudged}
-
-    def theme(self, tally: ThemeTally) -> dict[str, Any]:
-        theme = tally.theme
-        return {
-            "id": theme.id,
-            "name": theme.name,
-            "description": theme.description,
-            "generated": theme.generated,
-            **self.crowd(tally.crowd),
-            "typical": [self.typical(line) for line in tally.typical],
-            "subthemes": [self.theme(part) for part in tally.subthemes],
+def _assignments(findings: Findings, sample: Sample) -> Iterator[Item]:
+    corpus, edited = findings.corpus, findings.edited
+    has_sides = findings.consultation.subject is not None
+    codings = findings.codings.values()
+    subthemes = {post: id for coding in codings for post, id in coding.subtheme.items()}
+    points: dict[int, dict[str, Item]] = defaultdict(dict)
+    for id, quotes in (pair for coding in codings for pair in coding.quotes.items()):
+        for point in quotes:
+            points[point.post][id] = {"theme": id, "start": point.start, "end": point.end}
+    steps = {post: number for number, step in enumerate(sample.steps, 1) for post in step}
+    given = {"themes": edited.themes, "verdict": edited.verdicts, "set_aside": edited.set_aside}
+    for post, entry in enumerate(corpus.entries):
+        thread, themes = corpus.threads[entry.thread], findings.assigned.get(post, [])
+        verdict = findings.verdicts.get(post)
+        was_set = [name for name, posts in given.items() if post in posts]
+        yield {
+            "thread": thread.id,
+            "post": entry.post.id,
+            "number": post + 1,
+            "question": thread.question,
+            "comment": post in findings.assigned,
+            "set_aside": post in findings.set_aside,
+            "themes": themes,
+            "subtheme": subthemes.get(post),
+            "points": [points[post][id] for id in themes],
+            "verdict": findings.verdict(post),
+            "score": verdict and verdict.score,
+            "person_verdict": findings.sides.get(entry.person, "neither") if has_sides else None,
+            "judged": findings.is_judged(post),
+            "corrected": bool(was_set),
+            "set": was_set,
+            "checked": findings.is_checked(post),
+            "sample": steps.get(post),
+            "added": edited.post_cells.get(post, {}),
         }
 
-    def typical(self, line: int) -> dict[str, Any]:
-        post = self.corpus.lines[line].entry
-        return {
-            "text": self.corpus.claim_text(line),
-            "source": _sentence(self.corpus, line),
-            "claim": self.claim_ids.get(line),
-            "verdict": self.findings.side(post, self.min_confidence),
-            "corrected": post in self.findings.changes.verdicts,
-        }
 
-    def crowd(self, crowd: Crowd) -> dict[str, Any]:
-        return {
-            "people": crowd.n_people,
-            "posts": len(crowd.posts),
-            "copies": len(self.copies.intersection(crowd.posts)),
-            "verdicts": crowd.sides,
-        }
-
-    def topics(self, themes: list[ThemeTally]) -> Iterator[dict[str, Any]]:
-        """The claims of each theme; with too few comments for themes, those that share a word."""
-        corpus, ids = self.corpus, self.claim_ids
-        members = [
-            (
-                tally.theme.name,
-                [i for post in tally.crowd.posts for i in corpus.entries[post].lines],
-            )
-            for tally in themes
-        ]
-        for name, lines in members:
-            yield {"name": name, "claims": sorted({ids[line] for line in lines if line in ids})}
-
-    def assignments(self) -> list[dict[str, Any]]:
-        findings, corpus, themes = self.findings, self.corpus, self.findings.themes
-        parts = (part for theme in themes.themes for part in theme.subthemes)
-        part_of = {corpus.lines[line].entry: part.id for part in parts for line in part.lines}
-        corrected = findings.changes.posts
-        return [
-            {
-                "thread": corpus.threads[entry.thread].id,
-                "post": entry.post.id,
-                "number": number + 1,
-                "themes": [themes.themes[place].id for place in themes.assigned.get(number, ())],
-                "subtheme": part_of.get(number),
-                "verdict": findings.side(number, self.min_confidence),
-                "judged": number in findings.verdicts,
-                "corrected": number in corrected,
-            }
-            for number, entry in enumerate(corpus.entries)
-        ]
+def _topics(findings: Findings, themes: list[Item], lists: ClaimLists) -> Iterator[Item]:
+    for theme in themes:
+        points = findings.codings[theme["question"]].quotes[theme["id"]]
+        ids = {lists.id_of_line.get(point.line, 0) for point in points} - {0}
+        yield {"name": theme["name"], "claims": sorted(ids)}
 
 
-def _claim(claims: Claims, tally: Tally, ids: dict[int, int]) -> dict[str, Any]:
-    corpus = claims.corpus
-    agrees, disagrees = tally.votes
-    return {
-        "id": ids[tally.group],
-        **_point(corpus, tally.voices),
-        "text": corpus.claim_text(tally.voices.lines[0]),
-        "copies": tally.n_copies,
-        "stand_in": claims.stand_ins.issuperset(tally.voices.lines),
-        "votes": {"agrees": agrees, "disagrees": disagrees} if agrees or disagrees else None,
-        "people_for": tally.n_people("for"),
-        "people_against": tally.n_people("against"),
-        "people_neither": tally.n_people("other_replies"),
-        "opposites": [ids[other.group] for other in tally.opposites],
-        **{name: _side(corpus, side) for name, side in tally.sides.items()},
-    }
-
-
-def _objection(corpus: Corpus, objection: Objection, ids: dict[int, int]) -> dict[str, Any]:
-    target = corpus.lines[objection.voices.lines[0]].target
-    return _point(corpus, objection.voices) | {
-        "claim": ids[objection.claim.group],
-        "target": _sentence(corpus, target),
-    }
-
-
-def _side(corpus: Corpus, side: Side) -> dict[str, Any]:
-    return _counts(side.voices) | {"points": [_point(corpus, point) for point in side.points]}
-
-
-def _point(corpus: Corpus, voices: Voices) -> dict[str, Any]:
-    return {
-        "text": corpus.lines[voices.lines[0]].text,
-        **_counts(voices),
-        "sources": [_sentence(corpus, line) for line in voices.lines],
-    }
-
-
-def _counts(voices: Voices) -> dict[str, Any]:
-    return {"people": len(voices.people), "posts": len(voices.posts)}
-
-
-def _repeated(corpus: Corpus, posts: list[int]) -> dict[str, Any]:
-    return {
-        "text": corpus.entries[posts[0]].post.text,
-        "people": len({corpus.entries[post].person for post in posts}),
-        "posts": len(posts),
-        "sources": [_post(corpus, post) for post in posts],
-    }
-
-
-def _post(corpus: Corpus, number: int) -> dict[str, Any]:
-    entry = corpus.entries[number]
-    return {
-        "number": number + 1,
-        "thread": corpus.threads[entry.thread].id,
-        "post": entry.post.id,
-        "author": entry.post.author,
-        "url": entry.url,
-    }
-
-
-def _sentence(corpus: Corpus, number: int) -> dict[str, Any]:
-    line = corpus.lines[number]
-    return _post(corpus, line.entry) | {
-        "sentence": corpus.entry_of(number).lines.index(number),
-        "start": int(line.sentence.start),
-        "end": int(line.sentence.end),
-        "text": line.text,
-        "score": None if line.sentence.score is None else line.confidence,
-    }
+def _key_findings(data: Item) -> Iterator[Item]:
+    if data["proposal"]:
+        yield {"kind": "sides"}
+    for question in data["questions"]:
+        text = question["text"]
+        themes = [own for own in data["themes"] if own["question"] == text and own["people"]]
+        for theme in themes[:_KEY_THEMES]:
+            counts = {key: theme[key] for key in ("people", "share")}
+            yield {"kind": "theme", "question": text, "theme": theme["id"], **counts}
+    for side in ("for", "against") if data["proposal"] else ():
+        reasons = [(own, q["text"]) for q in data["questions"] for own in q["reasons"][side]]
+        for reason, text in sorted(reasons, key=lambda pair: -pair[0]["people"])[:_KEY_REASONS]:
+            counts = {key: reason[key] for key in ("theme", "people", "share")}
+            yield {"kind": "reason", "side": side, "question": text, **counts}
+    for same in data["repeated"]:
+        if same["people"] >= _MIN_CAMPAIGN:
+            counts = {key: same[key] for key in ("text", "people")}
+            part = share(same["people"], data["totals"]["people"])
+            yield {"kind": "campaign", **counts, "share": part}

@@ -1,89 +1,152 @@
 """A seeded random sample for a reviewer to check, and what it says of the model on this data.
 
-assets/sample.js works out the same figures as the reviewer goes. A browser test compares the two.
+The model learns from the very checks that measure it. So each checked comment is compared with a
+guess that was made without its check, by cross-fitting.
 """
 
 from __future__ import annotations
 
 import hashlib
 from collections import Counter, defaultdict
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..privacy.ids import lasting_id
-from .findings import Findings
+from ..privacy.ids import lasting_id, writer_key
+from ..thread import Thread, tree
 from .intervals import Stratum, stratified, wilson
-from .verdicts import VERDICTS, sides_of_people
+from .verdicts import VERDICTS, lean_of
+
+if TYPE_CHECKING:
+    from .findings import Findings
 
 MIN_CHECKED = 20
-MAX_OFFERED = 1000
+_FOLDS = 5
 
-Draw = list[int]  # posts that are checked together
+Step = list[int]  # posts that are checked together
+T = TypeVar("T")
 
 
-def draw(findings: Findings) -> list[Draw]:
-    """All that can be checked, in a random order that new comments do not disturb.
+def draw_lots(threads: Iterable[Thread]) -> list[bytes]:
+    """For each post in reading order. It comes from the text, so rows may move or be added."""
+    posts = [
+        (thread.question or "", thread.posts[position])
+        for thread in threads
+        for position, _ in tree.walk(thread.parents())
+    ]
 
-    Sides are counted by person, so with a proposal a draw has all of a person's judged comments.
+    def writer(number: int) -> tuple[Any, ...]:
+        question, post = posts[number]
+        return question, str(post.extra.get("row") or writer_key(post)), len(post.id), post.id
+
+    seen: Counter[str] = Counter()
+    lots = [b""] * len(posts)
+    for number in sorted(range(len(posts)), key=writer):
+        text = posts[number][1].text
+        lots[number] = _hash(f"{seen[text]} {text}")
+        seen[text] += 1
+    return lots
+
+
+class Sample:
+    """`steps` are all that can be checked, in a random order, and the first `n_checked` are done.
+
+    Sides are counted by person, so where a model judged them a step is one person's answers.
     """
-    guessed = findings.as_guessed
-    entries = guessed.corpus.entries
-    if guessed.proposal is not None:
-        people: dict[int, Draw] = defaultdict(list)
-        for post in sorted(guessed.verdicts):
-            people[entries[post].person].append(post)
-        draws = list(people.values())
-    else:
-        draws = [[post] for post in guessed.corpus.comments() if guessed.themes.are_guessed]
 
-    def lot(posts: Draw) -> bytes:
-        first = entries[posts[0]]
-        return hashlib.sha256(f"{first.thread} {lasting_id(first.post.id)}".encode()).digest()
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+        guesses, lots = findings.consultation.guesses, findings.consultation.lots
+        self.is_of_people = bool(guesses)
+        steps: dict[int, Step] = defaultdict(list)
+        for post in findings.answers:
+            if post in guesses if guesses else findings.has_guessed_themes(post):
+                steps[findings.person(post) if guesses else post].append(post)
+        self._done = findings.checks if guesses else findings.edited.themes
+        # Hashed again, or those who wrote more would come sooner.
+        self.steps = sorted(steps.values(), key=lambda s: _hash(min(lots[p] for p in s).hex()))
+        self.n_checked = self._run(self.steps)
+        if self.n_checked < MIN_CHECKED <= len(self._done):
+            earlier = sorted(steps.values(), key=self._lot_of_version_1)
+            if (n_checked := self._run(earlier)) >= MIN_CHECKED:
+                self.steps, self.n_checked = earlier, n_checked
 
-    return sorted(draws, key=lot)
+    @property
+    def n_needed(self) -> int:
+        return min(MIN_CHECKED, len(self.steps))
 
+    def unchecked(self) -> Iterator[Step]:
+        return (step for step in self.steps if not all(map(self._findings.is_checked, step)))
 
-def side_of_draw(findings: Findings, posts: Draw) -> str:
-    return sides_of_people((0, findings.side(post) or "neither") for post in posts)[0]
+    def most_doubted(self) -> list[Step]:
+        """The steps that would teach most. Of a set of copies, one will do."""
+        findings, originals = self._findings, self._findings.consultation.originals
+        doubts = {post: d for own in findings.codings.values() for post, d in own.doubt.items()}
 
+        def doubt(post: int) -> float:
+            own = findings.verdicts.get(post)
+            if own is None or post in findings.checks or originals.get(post, post) != post:
+                return doubts.get(post, 0.0)
+            sure = abs(lean_of(own)) if own.score is None else own.score
+            return doubts.get(post, 0.0) + 2 * (1 - sure)
 
-def guessed_sides(findings: Findings, draws: list[Draw]) -> Counter[str]:
-    return Counter(side_of_draw(findings.as_guessed, own) for own in draws)
+        return sorted(self.unchecked(), key=lambda step: -max(map(doubt, step)))
 
-
-def count_checked(findings: Findings, draws: list[Draw]) -> int:
-    """Only an unbroken run from the first counts: with the hard ones skipped, it is not random."""
-    changes = findings.changes
-    done = changes.checked.intersection(
-        changes.themes if findings.proposal is None else changes.verdicts
-    )
-    offered = draws[:MAX_OFFERED]
-    return next((n for n, posts in enumerate(offered) if not done.issuperset(posts)), len(offered))
-
-
-def check_sample(findings: Findings) -> dict[str, Any] | None:
-    """The `sample` of the JSON digest. None until enough has been checked."""
-    draws = draw(findings) if findings.changes.checked else []
-    checked = draws[: count_checked(findings, draws)]
-    if not checked or len(checked) < min(MIN_CHECKED, len(draws)):
-        return None
-    guessed, posts = findings.as_guessed, [post for own in checked for post in own]
-
-    def accuracy(right: list[bool]) -> dict[str, float]:
-        return wilson(len(draws), len(checked), sum(right) / len(right))._asdict()
-
-    found: dict[str, Any] = {"checked": len(checked), "of": len(draws), "comments": len(posts)}
-    found |= dict.fromkeys(("theme_accuracy", "verdict_accuracy", "shares"))
-    if guessed.themes.are_guessed and all(post in findings.changes.themes for post in posts):
-        pairs = ((guessed.themes.assigned.get(p), findings.changes.themes[p]) for p in posts)
-        found["theme_accuracy"] = accuracy([a[0] in b if a else not b for a, b in pairs])
-    if findings.proposal is not None:
-        sides = [(side_of_draw(guessed, own), side_of_draw(findings, own)) for own in checked]
-        sizes = guessed_sides(findings, draws)
-        found["verdict_accuracy"] = accuracy([guess == truth for guess, truth in sides])
-        found["shares"] = {
-            side: stratified(strata(side, sizes, Counter(sides)))._asdict() for side in VERDICTS
+    @cached_property
+    def figures(self) -> dict[str, Any] | None:
+        """The `sample` of the JSON digest. None until enough has been checked."""
+        checked = self.steps[: self.n_checked]
+        if not checked or len(checked) < self.n_needed:
+            return None
+        found: dict[str, Any] = {
+            "checked": len(checked),
+            "of": len(self.steps),
+            "comments": sum(map(len, checked)),
+            "theme_accuracy": self._theme_accuracy(checked),
+            "verdict_accuracy": None,
+            "shares": None,
         }
-    return found
+        if self.is_of_people:
+            guessed, people = self._guessed_sides(), [self._findings.person(s[0]) for s in checked]
+            pairs = [(guessed[person], self._findings.sides[person]) for person in people]
+            found["verdict_accuracy"] = self._accuracy([guess == truth for guess, truth in pairs])
+            sizes, seen = Counter(guessed.values()), Counter(pairs)
+            found["shares"] = {s: stratified(strata(s, sizes, seen))._asdict() for s in VERDICTS}
+        return found
+
+    def _run(self, steps: list[Step]) -> int:
+        """Only an unbroken run from the first counts: without its hard cases it is not random."""
+        undone = (n for n, step in enumerate(steps) if not all(p in self._done for p in step))
+        return next(undone, len(steps))
+
+    def _lot_of_version_1(self, step: Step) -> bytes:
+        """The order in which release 0.3.0 offered them, for a sample that was checked then."""
+        entry = self._findings.corpus.entries[step[0]]
+        return _hash(f"{entry.thread} {lasting_id(entry.post.id)}")
+
+    def _guessed_sides(self) -> dict[int, str]:
+        """By person, each without the checks of that person's own answers."""
+        findings = self._findings
+        guesses = {post: findings.verdicts[post] for step in self.steps for post in step}
+        for fold in _folds([s for s in self.steps if any(post in findings.checks for post in s)]):
+            guesses |= findings.guesses_without({post for step in fold for post in step})
+        return findings.sides_by(guesses)
+
+    def _theme_accuracy(self, checked: list[Step]) -> dict[str, float] | None:
+        findings, right = self._findings, []
+        steps = [list(filter(findings.has_guessed_themes, step)) for step in checked]
+        if not any(steps) or not all(p in findings.edited.themes for step in steps for p in step):
+            return None
+        for fold in _folds(steps):
+            unseen = {post for step in fold for post in step}
+            for question in {findings.corpus.question_of(post) for post in unseen}:
+                assigned = findings.coding_without(question, unseen).assigned
+                pairs = ((assigned[p], findings.assigned[p]) for p in unseen if p in assigned)
+                right += (guess[0] in truth if guess else not truth for guess, truth in pairs)
+        return self._accuracy(right)
+
+    def _accuracy(self, right: list[bool]) -> dict[str, float]:
+        return wilson(len(self.steps), self.n_checked, sum(right) / len(right))._asdict()
 
 
 def strata(side: str, sizes: Counter[str], seen: Counter[tuple[str, str]]) -> list[Stratum]:
@@ -93,3 +156,11 @@ def strata(side: str, sizes: Counter[str], seen: Counter[tuple[str, str]]) -> li
         Stratum(sizes[guess], n, seen[guess, side] / n if n else float(guess == side))
         for guess, n in checked.items()
     ]
+
+
+def _folds(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (items[start::_FOLDS] for start in range(min(_FOLDS, len(items))))
+
+
+def _hash(text: str) -> bytes:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).digest()

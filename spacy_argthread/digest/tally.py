@@ -1,32 +1,22 @@
-"""Counts people and posts for each claim at a given confidence, and ranks the digest's lists.
-
-assets/tally.js does the same in the page, as its slider moves. A browser test compares the two.
-"""
+"""Counts people and posts for each claim at a given confidence, and ranks the digest's lists."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from .claims import SIDES, Bearing, ClaimGroup, Claims
 from .corpus import Corpus
-from .findings import Findings
-from .verdicts import side_of, sides_of_people
+from .verdicts import SIGN, side_of, sides_of_people
 
-
-class Limits(NamedTuple):
-    few_share: float = 0.01  # of all people
-    short_list: int = 10
-    objections_a_claim: int = 2
-    bare_bytes: int = 15  # "I disagree." gives nothing to answer
-    full_bytes: int = 60
-    min_outnumbering: int = 3
-    max_contested_odds: int = 3
-
-
-LIMITS = Limits()
+_SHORT_LIST = 10
+_OBJECTIONS_A_CLAIM = 2
+_BARE_BYTES = 15  # "I disagree." gives nothing to answer
+_FULL_BYTES = 60
+_MIN_OUTNUMBERING = 3
+_MAX_CONTESTED_ODDS = 3
+_MANY_REPLIES = 10
 _LEAD = {"for": 1, "other_replies": 0, "against": -1}
 _LIST_OF = {"for": "for", "against": "against", "neither": "other_replies"}
 
@@ -62,7 +52,6 @@ class Tally:
     voices: Voices
     bearings: list[Bearing]
     sides: dict[str, Side]
-    n_copies: int
     votes: tuple[int, int]
     opposites: list[Tally]
     n_opposite: int = 0
@@ -89,7 +78,7 @@ class Objection:
 
 
 @dataclass(slots=True)
-class Digest:
+class Lists:
     claims: list[Tally]
     contested: list[Tally]
     unanswered: list[Objection]
@@ -97,13 +86,11 @@ class Digest:
     claim_of: dict[int, Tally]  # by line
 
 
-def count(findings: Findings, min_confidence: float = 0.0) -> Digest:
-    claims = findings.claims
-    copies = {post for posts in claims.copies for post in posts}
+def count_claims(claims: Claims, set_aside: set[int], min_confidence: float) -> Lists:
     tallies = {
         number: tally
         for number, group in enumerate(claims.groups)
-        if (tally := _tally(claims, number, group, min_confidence, copies))
+        if (tally := _tally(claims, number, group, min_confidence, set_aside))
     }
     for number, tally in tallies.items():
         tally.opposites = [tallies[o] for o in claims.groups[number].opposites if o in tallies]
@@ -116,30 +103,34 @@ def count(findings: Findings, min_confidence: float = 0.0) -> Digest:
     )
     claim_of = {line: tally for tally in ranked for line in tally.voices.lines}
     unanswered = _unanswered(claims.corpus, ranked, claim_of)
-    return Digest(ranked, _contested(ranked), unanswered, _few(findings, ranked), claim_of)
+    return Lists(ranked, _contested(ranked), unanswered, _few(claims.corpus, ranked), claim_of)
 
 
 def _tally(
-    claims: Claims, number: int, group: ClaimGroup, min_confidence: float, copies: set[int]
+    claims: Claims, number: int, group: ClaimGroup, min_confidence: float, set_aside: set[int]
 ) -> Tally | None:
     corpus = claims.corpus
-    voices = Voices.of(corpus, (i for i in group.lines if claims.confidence(i) >= min_confidence))
+    lines = (i for i in group.lines if corpus.lines[i].entry not in set_aside)
+    voices = Voices.of(corpus, (i for i in lines if claims.confidence(i) >= min_confidence))
     if not voices.lines:
         return None
     shown = set(voices.lines)
     bearings = [b for b in group.bearings if b.claim in shown and b.confidence >= min_confidence]
-    bearings = _by_person(corpus, bearings)
+    bearings = _by_person(
+        corpus, [b for b in bearings if corpus.lines[b.line].entry not in set_aside]
+    )
     sides = {side: _side(corpus, [b for b in bearings if b.side == side]) for side in SIDES}
     votes = corpus.entry_of(voices.lines[0]).votes or (0, 0)
-    return Tally(number, voices, bearings, sides, len(voices.posts & copies), votes, [])
+    return Tally(number, voices, bearings, sides, votes, [])
 
 
 def _by_person(corpus: Corpus, bearings: list[Bearing]) -> list[Bearing]:
-    """Put each reply on its author's side. A reply goes by the majority of its links."""
+    """Put each reply on its author's side."""
     leads: Counter[int] = Counter()
     for bearing in bearings:
         if bearing.side in _LEAD:
-            leads[corpus.lines[bearing.line].entry] += _LEAD[bearing.side]
+            is_borne_out = _fits_verdict(corpus, bearing)
+            leads[corpus.lines[bearing.line].entry] += _LEAD[bearing.side] * is_borne_out
     if not leads:
         return bearings
     sides = sides_of_people((corpus.entries[p].person, side_of(n)) for p, n in leads.items())
@@ -153,6 +144,15 @@ def _by_person(corpus: Corpus, bearings: list[Bearing]) -> list[Bearing]:
         elif side == "other_replies":
             kept.append(replace(bearing, side=side, unanswered=False))
     return kept
+
+
+def _fits_verdict(corpus: Corpus, bearing: Bearing) -> bool:
+    """A guessed link takes no side that its post's verdict on the parent does not take."""
+    line, entry = corpus.lines[bearing.line], corpus.entry_of(bearing.line)
+    if entry.post.verdict is None or line.is_link_given or bearing.side == "other_replies":
+        return True
+    is_on_proposal = corpus.threads[entry.thread].proposal and line.entry in corpus.answers
+    return bool(is_on_proposal) or entry.post.verdict.side == side_of(SIGN[line.label])
 
 
 def _side(corpus: Corpus, bearings: list[Bearing]) -> Side:
@@ -176,7 +176,7 @@ def _contested(ranked: list[Tally]) -> list[Tally]:
     posts: set[int] = set()
     for tally in sorted(ranked, key=lambda t: (-min(t.weights), -sum(t.weights))):
         repeats = tally.voices.posts <= posts or any(o.group in listed for o in tally.opposites)
-        is_close = max(tally.votes) <= LIMITS.max_contested_odds * min(tally.votes)
+        is_close = max(tally.votes) <= _MAX_CONTESTED_ODDS * min(tally.votes)
         if tally.sides["against"].points or (tally.weights[1] and is_close and not repeats):
             listed[tally.group] = tally
             posts |= tally.voices.posts
@@ -186,7 +186,14 @@ def _contested(ranked: list[Tally]) -> list[Tally]:
 def _unanswered(corpus: Corpus, ranked: list[Tally], claim_of: dict[int, Tally]) -> list[Objection]:
     """Objections of which no wording got an answer: first those that more people make or back,
     then those with a reason, those of some length, and those to claims that many answered.
+
+    Where many wrote in and none replied to another, an objection had no way to be answered.
     """
+    depths = Counter((entry.thread, min(entry.depth, 2)) for entry in corpus.entries)
+
+    def is_discussed(bearing: Bearing) -> bool:
+        thread = corpus.entry_of(bearing.line).thread
+        return depths[thread, 1] < _MANY_REPLIES or depths[thread, 2] > 0
 
     def size(objection: Objection) -> int:
         return len(corpus.lines[objection.voices.lines[0]].text.encode(errors="replace"))
@@ -195,7 +202,7 @@ def _unanswered(corpus: Corpus, ranked: list[Tally], claim_of: dict[int, Tally])
         own = claim_of.get(objection.voices.lines[0])
         return (
             len(objection.voices.people) + (own.n_people("for") if own else 0),
-            bool(own and own.sides["reasons"].points) + (size(objection) >= LIMITS.full_bytes),
+            bool(own and own.sides["reasons"].points) + (size(objection) >= _FULL_BYTES),
             objection.claim.n_answers,
             objection.confidence,
         )
@@ -204,45 +211,34 @@ def _unanswered(corpus: Corpus, ranked: list[Tally], claim_of: dict[int, Tally])
         Objection(Voices.of(corpus, (b.line for b in same)), tally, max(b.confidence for b in same))
         for tally in ranked
         for same in _folds(tally.bearings)
-        if all(bearing.unanswered for bearing in same)
+        if all(bearing.unanswered for bearing in same) and any(map(is_discussed, same))
     ]
     listed: list[Objection] = []
     posts: set[int] = set()
     for objection in sorted(found, key=rank, reverse=True):
         n_alike = sum(other.claim is objection.claim for other in listed)
-        is_new = n_alike < LIMITS.objections_a_claim and not objection.voices.posts <= posts
-        if is_new and size(objection) >= LIMITS.bare_bytes and len(listed) < LIMITS.short_list:
+        is_new = n_alike < _OBJECTIONS_A_CLAIM and not objection.voices.posts <= posts
+        if is_new and size(objection) >= _BARE_BYTES and len(listed) < _SHORT_LIST:
             listed.append(objection)
             posts |= objection.voices.posts
     return listed
 
 
-def _few(findings: Findings, ranked: list[Tally]) -> list[Tally]:
-    """Views outnumbered two to one, then the best argued of the comments that fit no theme.
+def _few(corpus: Corpus, ranked: list[Tally]) -> list[Tally]:
+    """Views that are outnumbered two to one. A question is not a view.
 
-    With too few comments for themes, the latter are those that someone opposes. A question is
-    not a view.
+    That nobody repeats a claim shows nothing, since the same view in other words is not matched.
     """
-    corpus, themes = findings.corpus, findings.themes
-    few = max(1, int(corpus.totals()["people"] * LIMITS.few_share))
 
     def odds(tally: Tally) -> float:
         pro, con = tally.weights
-        return con / pro if con >= max(2 * pro, LIMITS.min_outnumbering) else 0
-
-    def is_apart(tally: Tally) -> bool:
-        post = corpus.lines[tally.voices.lines[0]].entry
-        is_rare = tally.weights[0] <= few and bool(tally.sides["reasons"].points)
-        return is_rare and (
-            not themes.assigned.get(post) if themes.themes else tally.weights[1] > 0
-        )
+        return con / pro if con >= max(2 * pro, _MIN_OUTNUMBERING) else 0
 
     listed: list[Tally] = []
     posts: set[int] = set()
     views = (t for t in ranked if not corpus.claim_text(t.voices.lines[0]).endswith(("?", "？")))
-    found = (tally for tally in views if odds(tally) or is_apart(tally))
-    for tally in sorted(found, key=lambda t: (-odds(t), -len(t.sides["reasons"].points))):
-        if not tally.voices.posts <= posts and len(listed) < LIMITS.short_list:
+    for tally in sorted(filter(odds, views), key=odds, reverse=True):
+        if not tally.voices.posts <= posts and len(listed) < _SHORT_LIST:
             listed.append(tally)
             posts |= tally.voices.posts
     return listed

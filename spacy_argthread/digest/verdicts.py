@@ -1,48 +1,42 @@
-"""For, against or neither: of one comment, and of a crowd in which each person counts once."""
+"""For, against or neither: of a person, from all their answers, and of a crowd."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
-from ..thread import Post
+from ..thread.post import SIDES as VERDICTS
+from ..thread.post import Verdict
 
-VERDICTS = ("for", "against", "neither")
 SIGN = {"support": 1, None: 0, "attack": -1}
+LEAN = {"for": 1, "neither": 0, "against": -1}
+_CLEAR_LEAN = 0.5  # what is needed of the sum where a person's answers take both sides
 
 
-class Verdict(NamedTuple):
-    """`score` is the model's probability, 1 from a language model, and None if it was given."""
-
-    side: str
-    score: float | None = None
-
-    def side_at(self, min_confidence: float) -> str:
-        return self.side if self.score is None or self.score >= min_confidence else "neither"
-
-
-def side_of(lead: int) -> str:
+def side_of(lead: float) -> str:
     return "for" if lead > 0 else "against" if lead < 0 else "neither"
 
 
-def verdict_on(target: str, reply: Post) -> Verdict:
-    """By the majority of the reply's links to that post. Its score is the surest such link's."""
-    links = [s.link for s in reply.sentences or () if s.link and s.link.post == target]
-    side = side_of(sum(SIGN[link.label] for link in links))
-    scores = [link.score for link in links if side_of(SIGN[link.label]) == side]
-    known = [float(score) for score in scores if score is not None]
-    return Verdict(side, max(known) if known and len(known) == len(scores) else None)
+def lean_of(verdict: Verdict) -> float:
+    return LEAN[verdict.side] if verdict.lean is None else verdict.lean
+
+
+def side_of_person(verdicts: Sequence[Verdict]) -> str:
+    """By the sum of the leans, if an answer takes that side outright."""
+    taken = {verdict.side for verdict in verdicts} - {"neither"}
+    lean = sum(map(lean_of, verdicts))
+    is_clear = side_of(lean) in taken and (len(taken) == 1 or abs(lean) >= _CLEAR_LEAN)
+    return side_of(lean) if is_clear else "neither"
 
 
 def sides_of_people(said: Iterable[tuple[int, str]]) -> dict[int, str]:
-    """From pairs of a person and a side. Someone who took both has no clear side."""
-    taken: dict[int, set[str]] = {}
+    """From pairs of a person and a side that is not in doubt. Someone who took both has none."""
+    taken: dict[int, set[str]] = defaultdict(set)
     for person, side in said:
-        taken.setdefault(person, set()).add(side)
+        taken[person].add(side)
     return {person: side_of(("for" in own) - ("against" in own)) for person, own in taken.items()}
 
 
-def split(sides: dict[int, str]) -> dict[str, int]:
-    counts = Counter(sides.values())
+def split(sides: Iterable[str]) -> dict[str, int]:
+    counts = Counter(sides)
     return {side: counts[side] for side in VERDICTS}

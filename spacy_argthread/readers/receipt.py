@@ -41,6 +41,10 @@ class Receipt:
     skipped: list[dict[str, Any]] = field(default_factory=list)
     refused: list[dict[str, Any]] = field(default_factory=list)
 
+    @property
+    def has_nothing_usable(self) -> bool:
+        return not self.posts and (bool(self.refused) or not self.excluded)
+
     def count(self, thread: Thread) -> None:
         invented = {p.id: p for p in thread.posts if p.meta.get("placeholder") is True}
         absent = {id for id, post in invented.items() if not post.meta.keys() & _TAKEN_OUT}

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
+from ...api.formats import Format
 from ...errors import ArgthreadError
-from ...report.destination import check_destination, is_stdout, write_text
 from ...report.words import PageLanguage
 from ..analysis import Analysis
+from ..digests import STDOUT, write_digest
 from ..edits import Edits
 from ..inputs import Inputs
-from ..messages import say
 from ..questions import Questions
 
 
@@ -45,15 +45,6 @@ def report(
     ] = None,
 ) -> None:
     """Write the themes, the digest and argument maps as one web page that works offline."""
-    from ...report.page import render_page
-    from ...report.words import choose_language
-
-    if not is_stdout(output) and output.suffix.lower() not in (".html", ".htm"):
+    if output != STDOUT and output.suffix.lower() not in (".html", ".htm"):
         raise ArgthreadError(f"a report is a web page: end the name {output} in .html")
-    check_destination(output)
-    findings = questions.answer(inputs, analysis, edits)
-    page = render_page(findings, lang=choose_language(findings.corpus, lang), title=title)
-    write_text(page, output)
-    if not is_stdout(output):
-        say(f"Wrote {output}. Open it in a browser.")
-    inputs.finish()
+    write_digest(inputs, analysis, edits, questions, output, Format.HTML, title=title, lang=lang)

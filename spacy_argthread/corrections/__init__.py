@@ -1,1 +1,0 @@
-"""Edits to a digest: the page's saved file and the workbook."""
