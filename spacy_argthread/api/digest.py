@@ -110,14 +110,16 @@ class Digest(Editing):
         """A flat dict for each comment, with the input's other columns."""
         return list(comment_records(self._findings, self._recount.data))
 
-    def to_bytes(self, format: str) -> bytes:
+    def to_bytes(
+        self, format: str, *, lang: str | None = None, by: str | Iterable[str] | None = None
+    ) -> bytes:
         """As markdown, json, docx, xlsx, themes (a CSV codebook), html or corrections."""
         given, kind = self._making.given, Format.named(format)
         if kind is Format.CORRECTIONS:
             data = to_file(self._with_themes_kept(), self._making.options)
         else:
-            data = self._page_data() if kind is Format.HTML else self.to_dict()
-        return draw(kind, data, self._findings, lang=given["lang"], top=given["top"])
+            data = self._page_data() if kind is Format.HTML else self.to_dict(by)
+        return draw(kind, data, self._findings, lang=lang or given["lang"], top=given["top"])
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """In the format that the extension names. A file with someone's edits is not replaced."""

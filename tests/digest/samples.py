@@ -2,19 +2,16 @@
 
 import json
 import random
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
-from spacy_argthread import Link, Post, Sentence, Thread
+from spacy_argthread import Link, Post, Sentence, Thread, make_digest
 from spacy_argthread.cli import app
-from spacy_argthread.digest.claims import gather_claims
-from spacy_argthread.digest.corpus import Corpus
-from spacy_argthread.digest.findings import Findings
-from spacy_argthread.digest.plain import digest_to_dict
-from spacy_argthread.digest.themes.finding import find_themes
-from spacy_argthread.digest.verdicts import Verdict
+from spacy_argthread.thread.post import Verdict
 
+PROPOSAL = "Raise the council tax."
 MODEL = {
     "name": "en_test",
     "version": "1.2",
@@ -50,9 +47,14 @@ def make_post(id, *sentences, parent=None, author=None, **fields):
     return Post(text.rstrip(" "), id=id, parent=parent, author=author, sentences=built, **fields)
 
 
-def findings_of(*threads, encoder=None):
-    claims = gather_claims(Corpus.of(threads))
-    return Findings(claims, find_themes(claims, encoder))
+def digest_from(*threads, **options):
+    """Of labelled threads or lists of posts, with nothing to download."""
+    threads = [t if isinstance(t, Thread) else Thread(t) for t in threads]
+    return make_digest(threads, **{"model": "sm", "theme_encoder": "words", **options})
+
+
+def guessed(side, score=0.9):
+    return Verdict(side, score, {"for": 1, "against": -1, "neither": 0}[side] * (1.5 * score - 0.5))
 
 
 @pytest.fixture(scope="session")
@@ -63,8 +65,7 @@ def post():
 @pytest.fixture(scope="session")
 def digest_of():
     def digest(*threads, **options):
-        threads = [t if isinstance(t, Thread) else Thread(t) for t in threads]
-        return digest_to_dict(Findings(gather_claims(Corpus.of(threads))), **options)
+        return digest_from(*threads, **options).to_dict()
 
     return digest
 
@@ -100,13 +101,16 @@ def consultation():
 
 
 @pytest.fixture
-def heard(consultation):
+def judged(consultation):
     """In each theme the north is for, and the south's last person is on both sides."""
-    findings = findings_of(consultation)
-    findings.proposal = "Raise the council tax."
     sides = ["for", "for", "against", "neither", "for", "against"]
-    findings.verdicts = {n: Verdict(sides[n % 6], 0.9) for n in range(48)}
-    return findings
+    posts = [replace(p, verdict=guessed(sides[n % 6])) for n, p in enumerate(consultation.posts)]
+    return replace(consultation, posts=posts, proposal=PROPOSAL)
+
+
+@pytest.fixture
+def heard(judged):
+    return digest_from(judged)
 
 
 @pytest.fixture
