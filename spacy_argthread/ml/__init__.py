@@ -4,6 +4,7 @@ from . import (  # noqa: F401
     candidates,
     encoder,
     heads,
+    listener,
     pair_features,
     post_encoder,
     relations,

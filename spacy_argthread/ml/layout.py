@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+import weakref
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,14 @@ TOKEN_ATTRS = (
     *("IS_STOP", "IS_PUNCT", "LIKE_URL", "LIKE_NUM"),
 )
 _LINE_BREAK = re.compile("[\n\r\u2028\u2029]")
+
+
+class Origin(NamedTuple):
+    """The sentences are these stretches of `doc`, which earlier components read in `batch`."""
+
+    doc: weakref.ref[Doc]
+    batch: list[weakref.ref[Doc]]
+    bounds: list[tuple[int, int]]
 
 
 class Layout:
@@ -54,7 +63,9 @@ class Layout:
         self.convention: str | None = None  # of the labels, in training only
         self._memo: dict[Hashable, Any] = {}
         self._read_posts(stored)
-        self._read_words(doc, self._read_sentences(stored))
+        bounds = self._read_sentences(stored)
+        self.origins = [Origin(weakref.ref(doc), [weakref.ref(doc)], bounds)]
+        self._read_words(doc, bounds)
         is_code = np.array([s.code for s in stored.sentences], dtype=bool)
         self.is_own = ~self.is_quote & ~is_code & (self.n_words > 0)
 
@@ -104,6 +115,7 @@ class Layout:
         joined.strings, joined.lang = layouts[0].strings, layouts[0].lang
         joined.readings, joined.meanings, joined._memo = {}, None, {}
         joined.states = joined.d_states = joined.convention = None
+        joined.origins = [origin for layout in layouts for origin in layout.origins]
         joined.texts = [text for layout in layouts for text in layout.texts]
         joined.words = {a: np.concatenate([one.words[a] for one in layouts]) for a in TOKEN_ATTRS}
         posts = np.cumsum([0, *(len(layout.parent) for layout in layouts)])

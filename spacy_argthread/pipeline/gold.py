@@ -6,6 +6,7 @@ reader that loses the posts nor a splitter left out of `annotating_components` c
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Iterable
 from typing import Any
 
@@ -123,12 +124,14 @@ class Gold:
 
 def read_gold(examples: Iterable[Example]) -> list[Gold]:
     """The examples that have any sentence."""
-    found = []
-    for example in examples:
+    found, examples = [], list(examples)
+    batch = [weakref.ref(example.predicted) for example in examples]
+    for example, predicted in zip(examples, batch, strict=True):
         stored = record.find(example.reference)
         gold = stored.scratch.get(Gold) if stored else None
         if gold is None:
             remember(example.reference, gold := Gold(example.reference))
+        gold.layout.origins = [o._replace(doc=predicted, batch=batch) for o in gold.layout.origins]
         if len(gold.layout):
             found.append(gold)
     return found
