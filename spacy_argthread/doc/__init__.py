@@ -9,12 +9,8 @@ from .build import make_doc, make_labelled_doc
 from .hooks import attach
 from .record import to_dict, to_thread
 from .rows import to_records
-from .views import PostView, SpanLink, ThreadView
 
 __all__ = [
-    "PostView",
-    "SpanLink",
-    "ThreadView",
     "attach",
     "make_doc",
     "make_labelled_doc",

@@ -32,17 +32,26 @@ def _trimmed(span: Span) -> tuple[int, int] | None:
     return (doc[start].idx, doc[end - 1].idx + len(doc[end - 1])) if start < end else None
 
 
-def _sentence(span: Span) -> Sentence | None:
-    """The one sentence that the span lies in, or None if it touches several or none."""
+def _number(span: Span) -> int | None:
+    """Of the one sentence that the span lies in, or None if it touches several or none."""
     stored, chars = record.find(span.doc), _trimmed(span)
-    if stored is None or chars is None:
-        return None
-    numbers = stored.overlapping(*chars)
-    return stored.sentences[numbers[0]] if len(numbers) == 1 else None
+    numbers = stored.overlapping(*chars) if stored and chars else ()
+    return numbers[0] if len(numbers) == 1 else None
+
+
+def _sentence(span: Span) -> Sentence | None:
+    number = _number(span)
+    return None if number is None else record.require(span.doc).sentences[number]
 
 
 def _field(name: str, span: Span) -> Any:
     return getattr(_sentence(span), name, None)
+
+
+def _incoming(span: Span) -> list[Span] | None:
+    if (number := _number(span)) is None:
+        return None
+    return [sentence_span(span.doc, n) for n in record.require(span.doc).incoming.get(number, ())]
 
 
 def _post(span: Span) -> PostView | None:
@@ -94,6 +103,7 @@ Doc.set_extension("argthread", getter=_get_result, setter=_set_result, force=Tru
 _read_only(Doc, "thread", _thread)
 _read_only(Span, "post", _post)
 _read_only(Span, "link", _link)
+_read_only(Span, "incoming", _incoming)
 for _name, _attribute in {
     "role": "role",
     "role_score": "score",

@@ -12,7 +12,8 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..errors import ArgthreadError
-from ..thread import Thread
+from ..thread import Post, Thread
+from ..thread.codec import dumps, encode_post
 from .arguments import mark_arguments
 from .stored import POST_SEPARATOR, RECORD_VERSION, Stored, encode
 
@@ -50,6 +51,7 @@ def store(doc: Doc, thread: Thread) -> Stored:
 def save_sentences(doc: Doc, stored: Stored) -> None:
     """Call this after changing labels of `stored.sentences`, to keep the Doc's spans in step."""
     doc.user_data[KEY] = stored
+    vars(stored).pop("incoming", None)
     mark_arguments(doc, stored)
 
 
@@ -58,9 +60,11 @@ def to_thread(doc: Doc) -> Thread:
     return Thread.from_dict(to_dict(doc), source=require(doc).thread.source)
 
 
-def to_dict(doc: Doc) -> dict[str, Any]:
-    """The Doc's thread with its results, in the thread format."""
-    thread = require(doc).thread
+def to_dict(doc: Doc | Thread | Post) -> dict[str, Any]:
+    """A Doc's thread with its results, a Thread, or one Post, in the thread format."""
+    if isinstance(doc, Post):
+        return json.loads(dumps(encode_post(doc)))
+    thread = doc if isinstance(doc, Thread) else require(doc).thread
     return json.loads(encode(thread.to_dict(), thread, ensure_ascii=False))
 
 

@@ -49,11 +49,6 @@ class Stored:
             "sentences": encode(sentences, self.thread),
         }
 
-    @property
-    def record(self) -> Stored:
-        """What `doc.user_data` holds."""
-        return self
-
     def __getitem__(self, key: str) -> Any:
         return RECORD_VERSION if key == "version" else self.to_record()[key]
 
@@ -105,6 +100,14 @@ class Stored:
         """The number of the sentence that this one links to."""
         link = sentence.link
         return self.firsts[self.positions[link.post]] + link.sentence if link else None
+
+    @cached_property
+    def incoming(self) -> dict[int | None, list[int]]:
+        """For a sentence's number, those of the sentences that link to it."""
+        sources: dict[int | None, list[int]] = {}
+        for number, sentence in enumerate(self.sentences):
+            sources.setdefault(self.target(sentence), []).append(number)
+        return sources
 
     def overlapping(self, start: int, end: int) -> range:
         """The numbers of the sentences that overlap a stretch of the Doc's text."""

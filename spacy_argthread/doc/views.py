@@ -9,6 +9,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from ..thread import Verdict
+from ..thread.values import as_id
 from . import record
 
 
@@ -52,6 +54,10 @@ class PostView:
     @property
     def meta(self) -> dict[str, Any]:
         return self._stored.thread.posts[self.i].meta
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self._stored.thread.posts[self.i].verdict
 
     @property
     def parent(self) -> PostView | None:
@@ -99,6 +105,14 @@ class ThreadView:
     def meta(self) -> dict[str, Any]:
         return record.require(self.doc).thread.meta
 
+    @property
+    def question(self) -> str | None:
+        return record.require(self.doc).thread.question
+
+    @property
+    def proposal(self) -> str | None:
+        return record.require(self.doc).thread.proposal
+
     @cached_property
     def posts(self) -> list[PostView]:
         """All posts, in the order given."""
@@ -109,8 +123,8 @@ class ThreadView:
         """The posts with no parent."""
         return [post for post in self.posts if post.parent is None]
 
-    def post(self, post_id: str) -> PostView:
-        return PostView(self.doc, record.require(self.doc).positions[post_id])
+    def post(self, post_id: object) -> PostView:
+        return PostView(self.doc, record.require(self.doc).positions[as_id(post_id, "id") or ""])
 
     def __repr__(self) -> str:
         return f"<thread {self.id!r}: {len(self.posts)} posts>"

@@ -10,22 +10,24 @@ from spacy.language import Language
 
 from ..doc import make_doc, record
 from ..errors import ThreadError, brief
-from ..ml import word_bilstm
+from ..ml import listener, word_bilstm
 from ..ml.candidates import EarlierPosts
 from ..thread import Post, Sentence, Thread, as_thread
+from ..thread.subject import opening_post
+from ..thread.values import as_id
 from .base import ThreadPipe
 from .discourse import DiscourseClassifier
 from .encoder import ThreadEncoder
 from .inter import InterPostLinker
 
 
-def analyze_post(nlp: Language, thread: Any, post_id: str | int | None = None) -> Post:
+def analyze_post(nlp: Language, thread: Any, post_id: object = None) -> Post:
     """The post with that id, or else the last, labelled as `nlp(thread)` would label it.
 
     `thread` is in any form that `nlp` takes. Only the ancestors that can sway the result are read.
     """
     thread = as_thread(thread)
-    key = str(post_id) if post_id is not None else thread.posts[-1].id if thread.posts else ""
+    key = as_id(post_id, "id") or (thread.posts[-1].id if thread.posts else "")
     given = next((post for post in thread.posts if post.id == key), None)
     if given is None:
         raise ThreadError(f"has no post {brief(key)}", thread.source, thread.id)
@@ -75,6 +77,14 @@ def excerpt(nlp: Language, thread: Thread, ids: Iterable[str]) -> Thread:
         for p in thread.posts
         if p.id in parents or p.id in stand_ins
     ]
+    if thread.proposal is None:
+        return replace(thread, posts=posts)
+    # Which posts answer the proposal follows from the thread's shape, which must not be lost.
+    if not (opener := opening_post(thread)):
+        return replace(thread, posts=posts, meta=thread.meta | {"has_opening_post": False})
+    if len(posts) == 1:
+        reply = next(post for post in thread.posts if post.parent == opener.id)
+        posts.append(Post("", id=reply.id, parent=opener.id, sentences=[]))
     return replace(thread, posts=posts)
 
 
@@ -88,7 +98,8 @@ def _reach(nlp: Language) -> int | None:
             return None
         reach = max(reach, linker.candidates.n_ancestors)
     for node in (node for encoder in encoders for node in encoder.model.walk()):
-        if "order" in node.attrs and node.attrs["order"].whole_thread:
+        is_whole = "order" in node.attrs and node.attrs["order"].whole_thread
+        if is_whole or node.name == listener.NAME:  # whose transformer may read across posts
             return None
         reach += node.attrs.get("reach", 0)
     return reach if encoders else None

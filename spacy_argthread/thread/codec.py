@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
-from datetime import date, time
 from typing import Any
 
 from ..errors import ThreadError, brief
+from .html import html_to_text
 from .post import SIDES, Link, Post, Relation, Sentence, Verdict
 from .validate import check_post_count
-from .values import as_id, describe
+from .values import as_id, as_plain, describe
 
 _PARENT_KEY = re.compile(
     r"(?:parent|(?:in)?(?:repl(?:y|ies|ied|ying)|respon(?:se|ds)|answers?)to)"
@@ -20,16 +20,8 @@ _PARENT_KEY = re.compile(
 
 
 def dumps(value: Any, *, ensure_ascii: bool = False) -> str:
-    """JSON on one line. Dates and NumPy values in `meta` are written as their plain forms."""
-    return json.dumps(value, ensure_ascii=ensure_ascii, default=_plain)
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, date | time):
-        return value.isoformat()
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    raise ThreadError(f"meta must hold JSON values, not {type(value).__name__}")
+    """JSON on one line. Dates, UUIDs and the like in `meta` are written as their plain forms."""
+    return json.dumps(value, ensure_ascii=ensure_ascii, default=as_plain)
 
 
 def decode_posts(data: Any) -> list[Post]:
@@ -73,6 +65,8 @@ def _decode_post(data: Any, number: int) -> Post:
     try:
         rest = fields_of(data, "a post")
         post_id = as_id(rest.pop("id", None), "id")
+        if rest.get("text") is None and isinstance(rest.get("html"), str):
+            rest["text"] = html_to_text(rest.pop("html"))
         if "text" not in rest:
             raise ThreadError(f'has no "text" (its other keys: {brief(list(rest))})')
         given = rest.pop("sentences", None)
