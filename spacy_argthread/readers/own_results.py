@@ -9,7 +9,8 @@ from typing import Any
 from ..io.sources import NotADiscussion
 
 _STARTS = {
-    "a digest": r"# [^\n]+\n\s*[^\n]*\d[^\n]* · [^\n]*\d[^\n]* · [^\n]*\d",
+    "a digest of 0.3.0": r"# [^\n]+\n\s*[^\n]*\d[^\n]* · [^\n]*\d[^\n]* · [^\n]*\d",
+    "a Markdown report": r"# [^\n]+\n\[//\]: # \(spacy-argthread\)",
     "an Argdown export": r"===\s+model:\s+removeTagsFromText",
     "a report": r'(?s)<!doctype html>.*<meta name="generator" content="spacy-argthread',
 }

@@ -1,219 +1,128 @@
-"""The digest as sheets. `--themes` reads the sheet of themes, and `--corrections` the workbook."""
+"""The digest as a workbook. `--themes` and `--corrections` read its first two sheets back."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from openpyxl import Workbook
-from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from ..corrections import workbook
-from ..corrections.review import fingerprint, proposal_key
-from ..corrections.workbook import CHECKED, NOT_JUDGED, OTHER_THEMES, THEME, VERDICT
-from ..digest.fields import fields_of
-from ..digest.findings import Findings
-from ..digest.sample import MAX_OFFERED, draw
-from ..digest.themes.codebook import COLUMNS
-from ..digest.verdicts import VERDICTS
-from ..export.added import Cells
+from ..digest.sheets import Sheet
 from ..export.excel import build_workbook, check_size, make_cell
 from ..export.tables import Cell, sealed_csv
-from ..export.text import one_line
-from ..privacy.ids import lasting_id
-from .notes import (
-    Item,
-    digest_notes,
-    proposal_note,
-    sample_notes,
-    split_text,
-    theme_note,
-    warnings_about,
-)
-from .words import phrase
+from .blocks import Heading, Item, Paragraph
+from .count_sheets import count_sheets
+from .findings import findings_section
+from .method import method_section
+from .words import Words, choose_language
 
-Recorded = tuple[list[Cell], Cells, workbook.Record]  # a row, its added cells, and its record
-
-_N_EXAMPLES = 15
-_EXAMPLE_CHARS = 1000
-_WIDTHS = {"name": 36, "description": 40, "examples": 70, "text": 80, "theme": 30, "notes": 120}
+_WIDTHS = {
+    "name": 40,
+    "description": 40,
+    "question": 36,
+    "theme": 36,
+    "other themes": 36,
+    "group": 26,
+    "text": 80,
+    "examples": 70,
+    "notes": 120,
+}
 _WRAPPED = ("name", "description", "text", "notes")
-_SIDE_COLUMNS = ("for (estimate)", "against (estimate)", "no clear side (estimate)")
-_EDITABLE = PatternFill("solid", fgColor="FFF9DB")
 
 
-def themes_to_csv(findings: Findings, digest: Item) -> str:
-    return sealed_csv(_theme_rows(findings, digest)).decode()
+def themes_to_csv(themes: Sheet) -> bytes:
+    return sealed_csv([themes.header, *themes.rows])
 
 
-def to_xlsx(findings: Findings, digest: Item, lang: str) -> bytes:
-    return build_workbook(lambda book: _fill(book, findings, digest, lang))
+def to_xlsx(digest: Item, themes: Sheet, comments: Sheet, lang: str | None = None) -> bytes:
+    words = Words(choose_language(lang, digest["language"]))
+    names = get_column_letter(themes.header.index("name") + 1)
+    # A list that is spelled out holds only 255 characters, and no commas.
+    lists = {"theme": f"Themes!${names}$2:${names}${max(2, len(themes.rows) + 1)}"}
+
+    def fill(book: Workbook) -> None:
+        _add_styles(book)
+        _add_sheet(book, "Themes", themes)
+        _add_sheet(book, "Comments", comments, lists)
+        notes = _lay_out(book, "Notes", ["notes"])
+        for text, style in _notes(digest, words):
+            notes.append([make_cell(notes, text, style)])
+        for title, sheet in count_sheets(digest, words):
+            _add_sheet(book, title, sheet)
+
+    return build_workbook(fill)
 
 
-def _fill(book: Workbook, findings: Findings, digest: Item, lang: str) -> None:
-    choices = {
-        THEME: f"Themes!$B$2:$B${max(2, len(digest['themes']) + 1)}",
-        OTHER_THEMES: None,
-        VERDICT: f'"{",".join(VERDICTS)}"',
-        CHECKED: '"yes"',
-    }
-    _add_sheet(book, "Themes", _recorded_themes(findings, digest), {"name": None})
-    _add_sheet(book, "Comments", _comment_rows(findings, digest), choices)
-    _add_sheet(book, "Notes", ([note] for note in _notes(findings, digest, lang)), {})
+def _notes(digest: Item, words: Words) -> Iterator[tuple[str, str]]:
+    """The report's first and last pages, each line with its style."""
+    for section in (findings_section(digest, words), method_section(digest, words)):
+        yield section.heading, "subheading"
+        for block in section.blocks:
+            if isinstance(block, Heading):
+                yield block.text, "subheading"
+            elif isinstance(block, Paragraph):
+                yield words.sentences(block.label, block.text), "wrapped"
 
 
-def _theme_rows(findings: Findings, digest: Item) -> Iterator[list[Cell]]:
-    sides = VERDICTS if digest["proposal"] else ()
-    places = {theme.id: place for place, theme in enumerate(findings.themes.themes)}
-    *named, examples = COLUMNS
-    marks = ["generated name"] * any(theme["generated"] for theme in digest["themes"])
-    yield [*named, *marks, "people", "posts", *_SIDE_COLUMNS[: len(sides)], "subthemes", examples]
-    for theme in digest["themes"]:
-        yield [
-            *(one_line(theme[key]) for key in named),
-            *["yes" * theme["generated"]] * len(marks),
-            theme["people"],
-            theme["posts"],
-            *(theme["verdicts"][side] for side in sides),
-            "; ".join(f"{part['name']} ({part['people']})" for part in theme["subthemes"]),
-            "\n".join(_examples(findings, places[theme["id"]])),
-        ]
+def _add_styles(book: Workbook) -> None:
+    top, wrapped = Alignment(vertical="top"), Alignment(vertical="top", wrap_text=True)
+    line = Side("thin", color="D9D9D9")
+
+    def add(name: str, colour: str = "000000", bold: bool = False, **looks: Any) -> None:
+        book.add_named_style(NamedStyle(name, Font("Calibri", 11, bold, color=colour), **looks))
+
+    add("heading", "FFFFFF", True, fill=PatternFill("solid", "33475B"), alignment=wrapped)
+    add("subheading", bold=True, alignment=wrapped)
+    add("plain", alignment=top)
+    add("wrapped", alignment=wrapped)
+    add("share", alignment=top, number_format="0%")
+    yellow, box = PatternFill("solid", "FFF9E0"), Border(line, line, line, line)
+    add("editable", fill=yellow, border=box, alignment=wrapped)
+    add("record", "999999", alignment=Alignment(vertical="top", horizontal="fill"))
 
 
-def _recorded_themes(findings: Findings, digest: Item) -> Iterator[list[Cell]]:
-    header, *rows = _theme_rows(findings, digest)
-    guessed = findings.as_guessed.themes
-    names = {theme.id: theme.name for theme in guessed.themes}
-
-    def recorded(theme: Item, row: list[Cell]) -> Recorded:
-        cells = dict(zip(map(str, header), map(str, row), strict=True))
-        record = {"id": theme["id"], "name": names[theme["id"]], "shown": cells["name"]}
-        record |= {"source": guessed.source, "codebook": workbook.codebook_key(cells)}
-        return row, findings.changes.theme_cells.get(theme["id"], {}), record
-
-    return _with_records(header, workbook.THEME_RECORD, list(map(recorded, digest["themes"], rows)))
-
-
-def _with_records(header: list[Cell], column: str, rows: list[Recorded]) -> Iterator[list[Cell]]:
-    """The columns that a reviewer added follow the others, and the record comes last."""
-    names = dict.fromkeys(name for _, cells, _ in rows for name in cells)
-    headings = {name: f"{name} (added)" if name in header else name for name in names}
-    own = workbook.heading_keys(map(str, header))
-    yield [*header, *headings.values(), column]
-    for row, cells, record in rows:
-        added = {heading: cells.get(name, "") for name, heading in headings.items()}
-        yield [*row, *added.values(), workbook.pack(record, own, added)]
-
-
-def _examples(findings: Findings, place: int) -> list[str]:
-    """From the most typical to the least, so that they span the theme when they are read back."""
-    corpus, themes = findings.corpus, findings.themes
-    texts: dict[str, None] = {}
-    for line in (corpus.lines[number] for number in themes.themes[place].lines):
-        if themes.assigned[line.entry][0] == place:
-            whole = corpus.entries[line.entry].post.text
-            text = whole if len(whole) <= _EXAMPLE_CHARS else line.text[:_EXAMPLE_CHARS]
-            texts[one_line(text)] = None
-    found, n = list(texts), min(len(texts), _N_EXAMPLES)
-    return [found[i * len(found) // n] for i in range(n)]
-
-
-def _comment_rows(findings: Findings, digest: Item) -> Iterator[list[Cell]]:
-    corpus, comments, changes = findings.corpus, findings.corpus.comments(), findings.changes
-    every = [*digest["themes"], *(part for t in digest["themes"] for part in t["subthemes"])]
-    names = {theme["id"]: one_line(theme["name"]) for theme in every}
-    fields = fields_of(corpus)
-    columns = list(dict.fromkeys(name for post in comments for name in fields[post]))
-    lots = {post: n for n, posts in enumerate(draw(findings)[:MAX_OFFERED], 1) for post in posts}
-    editable = [THEME, OTHER_THEMES, *[VERDICT] * (findings.proposal is not None), CHECKED]
-    own = ["number", "thread", "post", "reply to", "author", "text", *editable]
-    own += ["sample", "subtheme"]
-    corrected = {"themes": set(changes.themes), "verdict": set(changes.verdicts)}
-
-    def recorded(number: int) -> Recorded:
-        entry, row = corpus.entries[number], digest["assignments"][number]
-        post = entry.post
-        main, *others = [names[id] for id in row["themes"]] or [""]
-        cells = {
-            THEME: main,
-            OTHER_THEMES: "; ".join(others),
-            VERDICT: row["verdict"] if row["judged"] else NOT_JUDGED,
-            CHECKED: "yes" * (number in changes.checked),
-        }
-        record = {
-            "thread": lasting_id(row["thread"]),
-            "thread_number": entry.thread + 1,
-            "post": lasting_id(post.id),
-            "fingerprint": fingerprint(post.text),
-            "proposal": proposal_key(findings.proposal),
-            "cells": {name: cells[name] for name in editable},
-            "kept": [name for name, posts in corrected.items() if number in posts],
-        }
-        shown = [
-            *(row[key] for key in ("number", "thread", "post")),
-            post.parent,
-            post.author,
-            post.text,
-            *(cells[name] for name in editable),
-            lots.get(number),
-            names.get(row["subtheme"]),
-            *("; ".join(fields[number].get(name, ())) for name in columns),
-        ]
-        return shown, changes.post_cells.get(number, {}), record
-
-    header: list[Cell] = [*own, *(f"meta.{name}" if name in own else name for name in columns)]
-    return _with_records(header, workbook.COMMENT_RECORD, list(map(recorded, comments)))
-
-
-def _notes(findings: Findings, digest: Item, lang: str) -> Iterator[str]:
-    yield "notes"
-    yield from warnings_about(findings.corpus, lang)
-    if proposal := digest["proposal"]:
-        yield f"{phrase(lang, 'proposal')}: {proposal['text']}"
-        yield f"{split_text('split', proposal['verdicts'], lang)} ({phrase(lang, 'estimate')})"
-        yield proposal_note(proposal, lang)
-    if digest["sample"]:
-        about, figures = sample_notes(digest["sample"], lang)
-        yield from (about, *figures)
-    if digest["themes"]:
-        yield theme_note(findings, lang)
-        yield f"{phrase(lang, 'no_theme')}: {phrase(lang, 'n_posts', digest['no_theme']['posts'])}"
-    yield from digest_notes(digest, findings.corpus.is_guessed(), lang)
+def _lay_out(book: Workbook, title: str, header: list[str]) -> Any:
+    page = book.create_sheet(title)
+    for number, name in enumerate(header, 1):
+        width = _WIDTHS.get(name, max(10, min(len(name) + 4, 26)))
+        page.column_dimensions[get_column_letter(number)].width = width
+    page.freeze_panes = "A2"
+    page.append([make_cell(page, name, "heading") for name in header])
+    return page
 
 
 def _add_sheet(
-    book: Workbook, title: str, rows: Iterable[list[Cell]], editable: Mapping[str, str | None]
+    book: Workbook, title: str, sheet: Sheet, lists: dict[str, str] | None = None
 ) -> None:
-    """`editable` names the yellow columns, each with the formula of its drop-down list, if any."""
-    page = book.create_sheet(title)
-    header, *body = rows
-    check_size(len(body) + 1, len(header))
-    for number, name in enumerate(map(str, header), 1):
-        width = _WIDTHS.get(name, max(10, min(len(name) + 4, 26)))
-        letter = get_column_letter(number)
-        page.column_dimensions[letter].width = width
-        if body and (formula := editable.get(name)):
-            cells = f"{letter}2:{letter}{len(body) + 1}"
+    """`lists` has the ranges from which some of the yellow columns take their choices."""
+    last = len(sheet.rows) + 1
+    check_size(last, len(sheet.header))
+    page = _lay_out(book, title, sheet.header)
+    page.auto_filter.ref = f"A1:{get_column_letter(len(sheet.header))}{last}"
+    for name, choices in sheet.choices.items():
+        if choices and sheet.rows:
+            letter = get_column_letter(sheet.header.index(name) + 1)
+            formula = (lists or {}).get(name) or f'"{",".join(choices)}"'
+            cells = f"{letter}2:{letter}{last}"
             page.data_validations.append(DataValidation("list", formula, sqref=cells))
-    page.freeze_panes = "A2"
-    page.auto_filter.ref = f"A1:{get_column_letter(len(header))}{len(body) + 1}"
-    plain, wrapped = Alignment(vertical="top"), Alignment(vertical="top", wrap_text=True)
-    page.append([_cell(page, name, font=Font("Calibri", 11, bold=True)) for name in header])
-    looks = [
-        {"alignment": wrapped if name in _WRAPPED else plain}
-        | ({"fill": _EDITABLE} if name in editable else {})
-        for name in header
-    ]
-    for row in body:
-        page.append([_cell(page, value, **look) for value, look in zip(row, looks, strict=True)])
+    styles = [_style(name, sheet) for name in sheet.header]
+    for row in sheet.rows:
+        page.append([_cell(page, value, style) for value, style in zip(row, styles, strict=True)])
 
 
-def _cell(page: Any, value: Cell, **looks: Any) -> Any:
-    if value in (None, "") and "fill" not in looks:
-        return None
-    cell = make_cell(page, value)
-    for name, look in looks.items():
-        setattr(cell, name, look)
-    return cell
+def _style(column: str, sheet: Sheet) -> str:
+    if column in sheet.choices:
+        return "editable"
+    if column.startswith("argthread_"):
+        return "record"
+    if column.startswith("share"):
+        return "share"
+    return "wrapped" if column in _WRAPPED else "plain"
+
+
+def _cell(page: Any, value: Cell, style: str) -> Any:
+    is_blank = value in (None, "") and style != "editable"
+    return None if is_blank else make_cell(page, value, style)
