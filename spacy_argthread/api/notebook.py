@@ -35,7 +35,7 @@ def render(
     lang: the code of a language for the page's own words; by default, the language of the posts.
     height: the frame's height in pixels.
     """
-    threads = list(map(_thread, as_list(docs)))
+    threads = list(map(_thread, [docs] if docs is None else as_list(docs)))
     with warnings.catch_warnings():  # the page says so if its themes had no encoder
         warnings.simplefilter("ignore", ThreadWarning)
         digest = make_digest(threads, model="sm", lang=lang)

@@ -1,6 +1,7 @@
 """Labelled threads, as fixtures for the tests of the digest and of the report."""
 
 import json
+import math
 import random
 from dataclasses import replace
 
@@ -55,6 +56,25 @@ def digest_from(*threads, **options):
 
 def guessed(side, score=0.9):
     return Verdict(side, score, {"for": 1, "against": -1, "neither": 0}[side] * (1.5 * score - 0.5))
+
+
+def noisy_crowd(size, bias=0.0):
+    """Comments whose words tell their true sides, which are returned too, and a model that errs.
+
+    `bias` makes it lean towards `for`.
+    """
+    rng = random.Random(0)
+    words = [word for things in SUBJECTS.values() for word in things]
+    truth = rng.choices(["for", "against", "neither"], [0.35, 0.55, 0.1], k=size)
+    posts = []
+    for n, side in enumerate(truth):
+        sign = {"for": 1, "against": -1, "neither": 0}[side]
+        own = words[12 - 6 * sign - 6 :][:12]
+        text = "Think of the {}, the {} and the {}.".format(*rng.sample(own, 3))
+        lean = 0.9 * math.tanh(sign + bias + rng.gauss(0, 1))
+        verdict = Verdict("for" if lean > 0 else "against", (0.9 + abs(lean)) / 2, lean)
+        posts.append(make_post(str(n), (text, "claim"), verdict=verdict))
+    return Thread(posts, proposal=PROPOSAL, model=MODEL), truth
 
 
 @pytest.fixture(scope="session")

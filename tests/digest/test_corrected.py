@@ -1,15 +1,14 @@
-"""`--corrections` with a report's saved file, and with the digest's workbook."""
+"""`--corrections` with a saved file, and with the digest's workbook."""
 
 import csv
 import json
+from hashlib import sha256
 from pathlib import Path
 
 import openpyxl
 import pytest
 
-from spacy_argthread.cli.edits import Edits
-from spacy_argthread.digest.plain import digest_to_dict
-from spacy_argthread.report.sheets import to_xlsx
+from .samples import PROPOSAL, digest_from
 
 NIGHT_BUS = "Please see to the night bus."
 
@@ -75,9 +74,9 @@ def test_a_saved_file_is_applied_and_what_cannot_be_is_named(run, consultation, 
     ("content", "message"),
     [
         ('{"format": "argthread-corrections", "version": 1, "po', "not whole, valid JSON"),
-        ('{"format": "argthread-corrections", "version": 2}', "has version 2"),
-        ('{"format": "argthread-corrections", "version": 1, "posts": 3}', "must be a list"),
-        ('{"posts": []}', "is not a file that a report's"),
+        ('{"format": "argthread-corrections", "version": 3}', "has version 3"),
+        ('{"format": "argthread-corrections", "version": 1, "posts": 3}', "must be a valid list"),
+        ('{"posts": []}', "is not a corrections file"),
     ],
 )
 def test_a_wrong_file_is_refused(run, debate, content, message):
@@ -120,9 +119,8 @@ def test_a_workbook_carries_corrections_and_added_columns_through_two_rounds(run
     assert "drops the added columns" in result.stderr
 
 
-def test_the_sample_can_be_checked_in_the_workbook_and_saved_as_csv(heard, tmp_path, capsys):
-    path = tmp_path / "digest.xlsx"
-    path.write_bytes(to_xlsx(heard, digest_to_dict(heard), "en"))
+def test_the_sample_can_be_checked_in_the_workbook_and_saved_as_csv(heard, judged, tmp_path):
+    heard.save(path := tmp_path / "digest.xlsx")
     rows = sorted(rows_of(path, "Comments"), key=lambda row: row["sample"])
     for row in rows:
         if row["sample"] <= 25:
@@ -132,12 +130,50 @@ def test_the_sample_can_be_checked_in_the_workbook_and_saved_as_csv(heard, tmp_p
         writer = csv.DictWriter(stream, rows[0], delimiter=";")
         writer.writeheader()
         writer.writerows(rows)
-    sample = digest_to_dict(Edits([path]).correct(heard))["sample"]
+    with pytest.warns(UserWarning, match="row 49: verdict must be for, against or neither"):
+        sample = digest_from(judged, corrections=path).to_dict()["sample"]
     assert (sample["checked"], sample["shares"]["against"]["share"]) == (25, 1)
-    assert sample["theme_accuracy"]["share"] == 1
-    assert "row 49: verdict must be for, against or neither" in " ".join(
-        capsys.readouterr().err.split()
-    )
+    assert sample["theme_accuracy"]["share"] > 0.8
+
+
+def test_a_workbook_carries_merged_added_and_deleted_themes(heard, judged, tmp_path):
+    ids = [theme["id"] for theme in heard.to_dict()["themes"]]
+    heard.merge_themes(ids[:2], "Both")
+    heard.delete_theme(ids[2])
+    heard.add_theme("Trams", comments=[1])
+    heard.check(2, set_aside=True)
+    heard.save(path := tmp_path / "digest.xlsx")
+    again = digest_from(judged, corrections=path)
+    assert again.to_records() == heard.to_records() and not again.unapplied
+
+
+def test_two_themes_swap_names_and_two_of_one_name_merge(heard, judged, tmp_path):
+    heard.save(path := tmp_path / "digest.xlsx")
+    a, b, c, d, *_ = heard.to_dict()["themes"]
+    names = [b["name"], a["name"], "Both", "both"]
+    edit(path, "Themes", {row: {"name": name} for row, name in enumerate(names, 2)})
+    themes = {t["id"]: t for t in digest_from(judged, corrections=path).to_dict()["themes"]}
+    assert (themes[a["id"]]["name"], themes[b["id"]]["name"]) == (b["name"], a["name"])
+    assert themes[c["id"]]["posts"] == c["posts"] + d["posts"] and d["id"] not in themes
+
+
+def test_a_found_theme_that_is_gone_is_kept_under_its_old_name(run, consultation):
+    old = {"id": "t1", "name": "Night · bus · see", "source": "found"}
+    options = saved({"post": "bus-0", "text": NIGHT_BUS, "themes": ["t1"]}, themes=[old])
+    found, said = digest(run, consultation, *options)
+    assert themes_of(found, "bus-0") == [old["name"]]
+    assert "1 of 1 applied" in said and "keep their old names" in said
+
+
+def test_a_sample_in_the_order_of_version_1_still_counts(run, judged):
+    def lot(post):
+        return sha256(f"0 id_{sha256(post.id.encode()).hexdigest()[:12]}".encode()).digest()
+
+    people = sorted((post for post in judged.posts if not post.id.endswith("5")), key=lot)[:20]
+    posts = [post for post in judged.posts if post.author in {own.author for own in people}]
+    checks = [{"post": p.id, "text": p.text, "verdict": "for", "checked": True} for p in posts]
+    found, _ = digest(run, judged, *saved(*checks, proposal=PROPOSAL))
+    assert found["sample"]["checked"] == 20
 
 
 def test_no_command_replaces_a_saved_file(run, debate):

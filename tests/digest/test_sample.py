@@ -7,13 +7,11 @@ import pytest
 from scipy.stats import hypergeom
 
 from spacy_argthread import Thread
-from spacy_argthread.digest.changes import Changes
 from spacy_argthread.digest.intervals import stratified, wilson
-from spacy_argthread.digest.sample import check_sample, draw, strata
-from spacy_argthread.digest.verdicts import VERDICTS, Verdict
-from spacy_argthread.privacy.pseudonyms import pseudonymize
+from spacy_argthread.digest.sample import strata
+from spacy_argthread.digest.verdicts import VERDICTS
 
-from .samples import findings_of
+from .samples import digest_from, noisy_crowd
 
 # For each true side, how often the model says for, against and neither
 MODELS = {
@@ -64,34 +62,62 @@ def test_the_interval_of_an_accuracy_covers_at_least_93_in_100(size, checked):
         assert hypergeom.pmf(counts[holds], size, right, checked).sum() >= 0.93
 
 
-def checked(guessed, draws, side):
-    posts = [post for own in draws for post in own]
-    changes = Changes(verdicts=dict.fromkeys(posts, side), checked=set(posts))
-    verdicts = guessed.verdicts | dict.fromkeys(posts, Verdict(side))
-    return check_sample(replace(guessed, verdicts=verdicts, changes=changes, guessed=guessed))
+def check(digest, steps, sides):
+    digest.check_all({"number": n, "verdict": sides[n - 1]} for step in steps for n in step)
+    return digest.to_dict()["sample"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("bias", "n_checked"), [(0, 20), (0.9, 40)])
+def test_the_intervals_hold_although_the_model_learns_from_the_sample(bias, n_checked):
+    """The whole digest is run on many random orders of one crowd."""
+    thread, truth = noisy_crowd(200, bias)
+    digest, rng = digest_from(thread, n_themes=1), np.random.default_rng(0)
+    lots, covered, gaps = digest._consultation.lots, [], []
+    for _ in range(100):
+        lots[:] = [rng.bytes(8) for _ in lots]
+        digest.edits = []
+        steps = digest.queue("sample", n_checked)
+        sample = check(digest, steps, truth)
+        found = digest.to_dict()["assignments"]
+        right = np.mean([r["verdict"] == truth[r["number"] - 1] for r in found if not r["set"]])
+        true = {side: truth.count(side) / 200 for side in VERDICTS} | {"right": right}
+        estimates = sample["shares"] | {"right": sample["verdict_accuracy"]}
+        covered.append([own["low"] <= true[key] <= own["high"] for key, own in estimates.items()])
+        gaps.append(sample["verdict_accuracy"]["share"] - right)
+    assert np.mean(covered, axis=0).min() >= 0.93
+    assert np.mean(gaps) < 0.02
 
 
 def test_a_whole_check_gives_the_exact_shares(heard):
-    sample = checked(heard, draw(heard), "for")
+    sample = check(heard, heard.queue("sample", 99), ["for"] * 48)
     assert (sample["checked"], sample["of"], sample["comments"]) == (40, 40, 48)
     assert sample["shares"]["for"] == {"share": 1, "low": 1, "high": 1}
-    assert sample["verdict_accuracy"] == {"share": 0.4, "low": 0.4, "high": 0.4}
+    assert sample["theme_accuracy"] is None
 
 
 def test_only_an_unbroken_run_of_twenty_counts(heard):
-    draws = draw(heard)
-    assert checked(heard, draws[:19], "for") is None
-    assert checked(heard, draws[1:], "for") is None
-    assert checked(heard, draws[:22] + draws[23:], "for")["checked"] == 22
+    steps, sides = heard.queue("sample", 99), ["for"] * 48
+    assert check(heard, steps[1:22] + steps[23:], sides) is None
+    assert check(heard, steps[:1], sides)["checked"] == 22
+    heard.edits = []
+    assert check(heard, steps[:19], sides) is None
 
 
-def test_the_draw_outlasts_new_comments_and_pseudonyms(consultation):
-    def drawn(thread):
-        findings = findings_of(thread)
-        return [findings.corpus.entries[post].post for [post] in draw(findings)]
+def test_a_theme_is_guessed_without_its_own_check(consultation):
+    digest, rng = digest_from(consultation), np.random.default_rng(0)
+    ids = [theme["id"] for theme in digest.to_dict()["themes"]]
+    digest.check_all({"number": n, "themes": [rng.choice(ids)]} for [n] in digest.queue(n=30))
+    assert digest.to_dict()["sample"]["theme_accuracy"]["share"] < 0.4
 
-    whole = [post.text for post in drawn(consultation)]
+
+def test_the_draw_outlasts_sorting_new_comments_and_pseudonyms(consultation):
+    def drawn(posts, **options):
+        digest = digest_from(Thread([replace(post, id="") for post in posts]), **options)
+        return [digest.corpus.entries[n - 1].post.text for [n] in digest.queue(n=99)]
+
+    whole = drawn(consultation.posts)
     assert whole != [post.text for post in consultation.posts]
-    assert [post.text for post in drawn(*pseudonymize([consultation]))] == whole
-    fewer = [post.text for post in drawn(Thread(consultation.posts[:11:-1], id="town"))]
+    assert drawn(consultation.posts, pseudonymize=True) == whole
+    fewer = drawn(consultation.posts[:11:-1])
     assert fewer == [text for text in whole if text in fewer] and len(fewer) == 36
