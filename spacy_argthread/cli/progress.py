@@ -68,6 +68,16 @@ def stages() -> Iterator[Callable[[str, int, int], None]]:
         )
 
 
+@contextmanager
+def count(noun: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that shows how many things are done, and of how many."""
+    with _bar() as progress:
+        task = progress.add_task("", total=None)
+        yield lambda done, total: progress.update(
+            task, description=f"{done:,} {noun}", total=total, completed=done
+        )
+
+
 @dataclass
 class _Note:
     read: Callable[[], str]
