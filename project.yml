@@ -20,6 +20,7 @@ vars:
   # The pipeline that "finetune" starts from
   base: "en_sm"
   # Gold threads for "crossvalidate", "rebuild" and "levers" to score on
+  pipelines: ""
   gold: ""
   # The same for "rebuild-ja"
   gold_ja: ""
@@ -81,7 +82,7 @@ assets:
 
 workflows:
   train: ["prepare", "fit"]
-  rebuild-all: ["rebuild", "rebuild-ja"]
+  rebuild-all: ["verdicts", "rebuild", "rebuild-ja"]
   all: ["prepare", "fit", "evaluate", "package"]
   crossvalidate: ["prepare", "fit-folds"]
   experiments: ["prepare", "experiments-train", "experiments-report"]
@@ -121,6 +122,11 @@ commands:
     script:
       - 'python -m scripts.pipelines crossvalidate "${vars.config}" "--gold=${vars.gold}"'
     deps: ["corpus/data/all.jsonl"]
+
+  - name: "verdicts"
+    help: "Train the shipped pipelines' verdict classifiers, and replace them; goes on where it stopped"
+    script:
+      - 'python -m scripts.pipelines verdicts "--corpora=${vars.corpora}" "--pipelines=${vars.pipelines}"'
 
   - name: "rebuild"
     help: "Train and score en_trf and en_sm, and replace them in the package; goes on where it stopped"

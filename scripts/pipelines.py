@@ -33,6 +33,7 @@ from .recipes.pipelines import Recipes
 from .recipes.pretraining_data import PretrainingData
 from .recipes.release import release
 from .summary import headline, summarize
+from .verdicts import recipe as judges
 from .wheels import build_wheels
 
 TRAINED = Path("training/model-last")
@@ -113,6 +114,19 @@ def package(model: str, name: str, output: Path = Path("packages")) -> None:
         pipelines[nlp.lang, nlp.meta["name"]] = nlp
     wheels = build_wheels(pipelines.values(), PROJECT, output)
     messages.say(f"install with: pip install {' '.join(map(str, wheels))}")
+
+
+@app.command()
+@messages.guarded
+def verdicts(corpora: Corpora = "", pipelines: str = "") -> None:
+    """Train the verdict classifiers of these shipped pipelines, or of all, and replace them."""
+    project = open_project(corpora)
+    for name in pipelines.split() or judges.JUDGES:
+        if name not in judges.JUDGES:
+            raise ArgthreadError(f"{name} is none of {', '.join(judges.JUDGES)}")
+        held_out = list(judges.mixture_of(project).held_out(judges.JUDGES[name][0]))
+        measured = judges.ship(judges.train(project, name), SHIPPED / name, held_out)
+        record(f"{name}.verdicts", measured, measured)
 
 
 @app.command()

@@ -22,6 +22,7 @@ from spacy_argthread.training.corpus import training_examples
 
 from .corpora import cmv_chains, cmv_modes
 from .corpora.sources import CHECKSUMS, checksum, find_corpus
+from .fitting import Checkpoints, fit
 
 
 class Project:
@@ -50,6 +51,19 @@ class Project:
             train().to_disk(draft)
             draft.rename(path)
             self.report(f"trained {path.name} in {time.monotonic() - started:.0f} s")
+        return path
+
+    def train(self, name: str, config: Config, examples: Callable[[], list[Example]]) -> Path:
+        """A stopped run goes on from its checkpoint."""
+        path, n_steps = self.stage_path(name, config), config["training"]["max_steps"]
+
+        def report(step: int, losses: dict[str, Any]) -> None:
+            loss = next(iter(losses.values()))
+            self.report(f"{name}: step {step:,} of {n_steps:,}, loss {loss:.0f}")
+
+        checkpoints = Checkpoints(path.with_name(f"{path.name}.checkpoint"), report)
+        self.stage(path, lambda: fit(config, examples(), checkpoints=checkpoints))
+        checkpoints.path.unlink(missing_ok=True)
         return path
 
     def examples(self, threads: list[Thread], lang: str = DEFAULT) -> list[Example]:

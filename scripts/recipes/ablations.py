@@ -29,6 +29,6 @@ def measure_ablations(
     tests = {label: mixture.tests[label] for label in ("cmv-modes", "cdcp")} | gold
     for number, (row, sources) in enumerate(_PARTS.items()):
         kept = [thread for thread in mixture.english if thread.meta["source"] not in sources]
-        path = recipes.train(f"ablation-{number}", config, partial(project.examples, kept))
+        path = project.train(f"ablation-{number}", config, partial(project.examples, kept))
         nlp = load(path)
         yield row, {label: headline(predict(nlp, threads)) for label, threads in tests.items()}

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import filterfalse
 from pathlib import Path
-from typing import Any
 
 from spacy.language import Language
 from spacy.training import Example
@@ -22,7 +21,6 @@ from spacy_argthread.thread import Thread
 from spacy_argthread.training.distillation import teach
 from spacy_argthread.training.warm_start import average_weights, copy_weights
 
-from ..fitting import Checkpoints, fit
 from .discourse import DiscourseRecipes, refit_relations
 from .mixture import Mixture
 
@@ -66,11 +64,15 @@ class Recipes:
     def _en_first(self) -> Path:
         words = self.discourse.student("en_sm")
         config = self.project.config("en_trf", {"paths.words": str(words)})
-        return self.train("en_trf", config, lambda: self._examples(self.mixture.english, config))
+        return self.project.train(
+            "en_trf", config, lambda: self._examples(self.mixture.english, config)
+        )
 
     def _xx_first(self) -> Path:
         config, mixture = self.project.config("xx_trf"), self.mixture
-        return self.train("xx_trf", config, lambda: self._examples(mixture.multilingual, config))
+        return self.project.train(
+            "xx_trf", config, lambda: self._examples(mixture.multilingual, config)
+        )
 
     def _second_round(self, name: str, first: Path, old: list[Thread], new: list[Thread]) -> Path:
         """About one epoch of `new`. Against forgetting, it replays a part of `old`, and keeps
@@ -79,7 +81,9 @@ class Recipes:
         training, threads = config["training"], old[::_REPLAY_EVERY] + new
         training["max_steps"] = min(_SECOND_STEPS, training["max_steps"])
         training["optimizer"]["learn_rate"] = {**_SECOND_RATE, "total_steps": _SECOND_STEPS}
-        second = self.train(f"{name}-second", config, lambda: self._examples(threads, config))
+        second = self.project.train(
+            f"{name}-second", config, lambda: self._examples(threads, config)
+        )
         path = second.with_name(f"{second.name}-mean")
         return self.project.stage(path, lambda: average_weights(load(first), load(second)))
 
@@ -99,19 +103,6 @@ class Recipes:
 
         return self.project.stage(self.project.stage_path(f"ja_trf-{trained.name}", config), copy)
 
-    def train(self, name: str, config: Config, examples: Callable[[], list[Example]]) -> Path:
-        """A stopped run goes on from its checkpoint."""
-        path, n_steps = self.project.stage_path(name, config), config["training"]["max_steps"]
-
-        def report(step: int, losses: dict[str, Any]) -> None:
-            loss = losses["thread_encoder"]
-            self.project.report(f"{name}: step {step:,} of {n_steps:,}, loss {loss:.0f}")
-
-        checkpoints = Checkpoints(path.with_name(f"{path.name}.checkpoint"), report)
-        self.project.stage(path, lambda: fit(config, examples(), checkpoints=checkpoints))
-        checkpoints.path.unlink(missing_ok=True)
-        return path
-
     def _distil(
         self,
         name: str,
@@ -128,7 +119,7 @@ class Recipes:
             with_links = [t for t in labelled if any(post.is_labelled for post in t.posts)]
             return self.project.examples(with_links, lang) + taught
 
-        return self.train(f"{name}-{teacher.name}", config, examples)
+        return self.project.train(f"{name}-{teacher.name}", config, examples)
 
 
 def _has_relations(thread: Thread) -> bool:

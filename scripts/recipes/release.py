@@ -14,6 +14,7 @@ from spacy_argthread.training.folds import group_of
 
 from ..crossval import Pairs, save_threads
 from ..summary import headline, summarize
+from ..verdicts.recipe import COMPONENT as JUDGE
 from .discourse import COMPONENT
 from .discourse_release import weigh_and_score
 from .pipelines import Recipes
@@ -41,6 +42,8 @@ def release(
     shipped, nlp = SHIPPED[name], load(getattr(recipes, name)())
     if shipped.classifier:
         nlp.add_pipe(COMPONENT, source=load(recipes.discourse.student(shipped.classifier)))
+    bundled = load(name, config={"nlp.pipeline": [JUDGE]})  # the step `verdicts` trains that
+    nlp.add_pipe(JUDGE, source=bundled)
     measured: dict[str, Any] = {}
     results: dict[str, Pairs] = {}
     for label, threads in (recipes.mixture.tests | gold).items():
@@ -54,6 +57,7 @@ def release(
         "description": f"Claims, premises and links in {shipped.description}",
         "languages": list(shipped.languages),
         "trained_on_groups": sorted(set(map(group_of, recipes.mixture.people))),
+        **{key: bundled.meta[key] for key in bundled.meta.keys() & {"share_error"}},
         **_accuracy(results),
     }
     if nlp.has_pipe(COMPONENT):

@@ -99,9 +99,7 @@ def _describe(nlp: Language) -> dict[str, Any] | None:
         return None
     meta = nlp.meta
     model = {"name": f"{meta['lang']}_{meta['name']}", "version": meta["version"]}
-    if "accuracy" in meta:
-        model["accuracy"] = meta["accuracy"]
-    return model
+    return model | {key: meta[key] for key in ("accuracy", "share_error") if key in meta}
 
 
 def _build(nlp: Language, thread: Thread) -> Doc:

@@ -4,6 +4,8 @@ from . import (  # noqa: F401
     candidates,
     encoder,
     heads,
+    judge_encoder,
+    judge_ngrams,
     listener,
     pair_features,
     post_encoder,

@@ -4,6 +4,7 @@ from .discourse import DiscourseClassifier
 from .encoder import ThreadEncoder
 from .inter import InterPostLinker
 from .intra import IntraPostLinker
+from .judge import VerdictClassifier
 from .live import analyze_post
 from .senter import ThreadSenter
 from .tagger import ComponentTagger
@@ -15,5 +16,6 @@ __all__ = [
     "IntraPostLinker",
     "ThreadEncoder",
     "ThreadSenter",
+    "VerdictClassifier",
     "analyze_post",
 ]

@@ -42,6 +42,11 @@ def make_inter_scorer() -> Scorer:
     return partial(_score, scoring.score_inter)
 
 
+@registry.scorers("argthread.verdict_scorer.v1")
+def make_verdict_scorer() -> Scorer:
+    return partial(_score, scoring.score_verdicts)
+
+
 @registry.scorers("argthread.relation_scorer.v1")
 def make_relation_scorer() -> Scorer:
     return partial(_score, scoring.score_relations)

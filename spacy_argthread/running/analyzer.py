@@ -5,13 +5,15 @@ from __future__ import annotations
 import gc
 import os
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..errors import ArgthreadError
 from ..thread import Thread
-from .routing import choose_pipeline, language_of, marked
+from ..thread.subject import answers
+from .routing import MISMATCH, choose_pipeline, language_of, language_status, marked
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -33,6 +35,7 @@ class Analyzer:
     gpu_id: int = -1
     min_score: float = 0.0
     _loaded: dict[str, Language] = field(default_factory=dict, init=False, repr=False)
+    _judges: dict[str, Language] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return Analyzer, (self.model, self.gpu_id, self.min_score)
@@ -86,10 +89,52 @@ class Analyzer:
             docs, meta = nlp.pipe(threads, batch_size=len(threads)), nlp.meta
             for i, doc in zip(places, docs, strict=True):
                 analysed[i] = self.filtered(marked(record.require(doc).thread, languages[i], meta))
+                if analysed[i].proposal and _judge_of(nlp) is None:
+                    analysed[i] = self._judged(analysed[i], languages[i])
         return analysed
+
+    def judge(self, threads: Iterable[Thread]) -> list[Thread]:
+        """Copies of analysed threads, with new verdicts on their `proposal` and no other change."""
+        return [self._judged(thread, language_of(thread)) for thread in threads]
+
+    def _judged(self, thread: Thread, language: str | None) -> Thread:
+        nlp = self._judging_pipeline(language)
+        judged, asked = thread.map_sentences(copy), answers(thread) if thread.proposal else ()
+        for post in judged.posts:
+            post.verdict = None if post.id in asked else post.verdict
+        status, model = language_status(language, nlp.meta), dict(thread.model or {})
+        if status != MISMATCH:
+            _judge_of(nlp).judge_proposal([judged])
+        else:
+            model["language"] = {"detected": language, "status": status}
+        model.pop("share_error", None)
+        if status is None and "share_error" in nlp.meta:
+            model["share_error"] = nlp.meta["share_error"]
+        named = {"name": f"{nlp.lang}_{nlp.meta['name']}", "version": nlp.meta["version"]}
+        judged.model = named | model
+        return judged
+
+    def _judging_pipeline(self, language: str | None) -> Language:
+        """One that has no verdict classifier borrows that of the bundled pipeline of its size."""
+        from ..loading import load
+
+        name = self._name_in(language)
+        if name in self._loaded or name not in self._bundled:
+            if _judge_of(nlp := self.pipeline(name)):
+                return nlp
+            size = "trf" if "trf" in nlp.meta["name"] else "sm"
+            name = choose_pipeline(language, size, self._bundled)
+        if name not in self._judges:
+            use_gpu(self.gpu_id)
+            self._judges[name] = load(name, config={"nlp.pipeline": ["verdict_classifier"]})
+        return self._judges[name]
 
     def filtered(self, thread: Thread) -> Thread:
         return thread.without_weak_links(self.min_score) if self.min_score else thread
+
+
+def _judge_of(nlp: Language) -> Any:
+    return next((part for _, part in nlp.pipeline if hasattr(part, "judge_proposal")), None)
 
 
 def batches(threads: Iterable[Thread]) -> Iterator[list[Thread]]:

@@ -12,6 +12,7 @@ from ..thread import Post, Sentence, Thread
 
 MULTILINGUAL = "xx"
 MISMATCH, UNMEASURED = "mismatch", "unmeasured"
+_MEASURES = ("accuracy", "share_error")
 
 
 @dataclass(slots=True)
@@ -57,11 +58,17 @@ def choose_pipeline(language: str | None, size: str, bundled: Collection[str]) -
     return next((name for name in names if name in bundled), f"{DEFAULT}_{size}")
 
 
+def language_status(language: str | None, meta: dict[str, Any]) -> str | None:
+    """None if the pipeline with this `meta` was made and measured for that language."""
+    if language in (None, meta["lang"], *meta.get("languages", ())):
+        return None
+    return UNMEASURED if meta["lang"] == MULTILINGUAL else MISMATCH
+
+
 def marked(thread: Thread, language: str | None, meta: dict[str, Any]) -> Thread:
     """The result of the pipeline with this `meta`, less what cannot be trusted in `language`."""
-    if language in (None, meta["lang"], *meta.get("languages", ())):
+    if (status := language_status(language, meta)) is None:
         return thread
-    status = UNMEASURED if meta["lang"] == MULTILINGUAL else MISMATCH
 
     def trusted(sentence: Sentence, post: Post) -> Sentence:
         link = sentence.link
@@ -73,7 +80,9 @@ def marked(thread: Thread, language: str | None, meta: dict[str, Any]) -> Thread
         replace(post, sentences=post.sentences and [trusted(s, post) for s in post.sentences])
         for post in thread.posts
     ]
-    model = {key: value for key, value in (thread.model or {}).items() if key != "accuracy"}
+    for post in posts:
+        post.verdict = None if status == MISMATCH else post.verdict
+    model = {key: value for key, value in (thread.model or {}).items() if key not in _MEASURES}
     model["language"] = {"detected": language, "status": status}
     return replace(thread, posts=posts, model=model)
 

@@ -14,9 +14,10 @@ from statistics import fmean
 from typing import Any
 
 from ..errors import ThreadError
-from .schema import LINK_LABELS, ROLES, Link, Post, Sentence, Thread
+from .post import LINK_LABELS, ROLES, SIDES, Link, Post, Sentence
+from .schema import Thread
 from .senses import RELATION_LABELS
-from .verdicts import VERDICTS, verdict
+from .verdicts import verdict
 
 ThreadPairs = Iterable[tuple[Thread, Thread]]
 Aligned = tuple[str, Sentence, Sentence]  # post id, gold, predicted
@@ -73,17 +74,23 @@ def score_inter(pairs: ThreadPairs) -> Scores:
 
 
 def score_verdicts(pairs: ThreadPairs) -> Scores:
-    """Of the replies whose gold has every role, and the side of every link to the parent."""
+    """Of the posts whose gold has a verdict, or else every role and the side of every link to
+    the parent."""
     found = [
-        (verdict(gold), verdict(guess))
+        (_side(gold), _side(guess))
         for _, gold, guess in _align_posts(pairs)
-        if gold.parent is not None and _states_verdict(gold)
+        if gold.verdict or (gold.parent is not None and _states_verdict(gold))
     ]
     opposite = [{*both} == {"for", "against"} for both in found]
     return {
-        "verdict_macro_f": _score_classes(found, VERDICTS, "macro")["macro"],
+        "verdict_macro_f": _score_classes(found, SIDES, "macro")["macro"],
+        "verdict_acc": fmean(gold == guess for gold, guess in found) if found else None,
         "verdict_reversed": fmean(opposite) if found else None,
     }
+
+
+def _side(post: Post) -> str:
+    return post.verdict.side if post.verdict else verdict(post)
 
 
 def _states_verdict(post: Post) -> bool:

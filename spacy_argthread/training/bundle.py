@@ -14,7 +14,14 @@ from ..lang import get_language
 from .quick_affixes import skip_hopeless_places
 from .warm_start import copy_weights
 
-_KEPT_META = ("description", "accuracy", "languages", "trained_on_groups", "performance")
+_KEPT_META = (
+    "description",
+    "accuracy",
+    "share_error",
+    "languages",
+    "trained_on_groups",
+    "performance",
+)
 
 
 def bundle(trained: Language, target: Path, meta: dict[str, Any]) -> None:

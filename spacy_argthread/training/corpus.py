@@ -36,10 +36,12 @@ def to_examples(nlp: Language, threads: Iterable[Thread]) -> Iterator[Example]:
 
 def require_labels(threads: list[Thread], source: object) -> None:
     posts = (post for thread in threads for post in thread.posts)
-    if not any(p.is_labelled or any(s.relation for s in p.sentences or ()) for p in posts):
+    if not any(
+        p.is_labelled or p.verdict or any(s.relation for s in p.sentences or ()) for p in posts
+    ):
         raise ArgthreadError(
-            f'{source} holds no gold labels: its posts need "sentences" with a "role", a "link" '
-            'or a "relation"'
+            f'{source} holds no gold labels: its posts need a "verdict", or "sentences" with a '
+            '"role", a "link" or a "relation"'
         )
 
 

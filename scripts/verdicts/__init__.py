@@ -1,0 +1,1 @@
+"""The verdict classifiers' training data, and their place in the shipped pipelines."""

@@ -1,0 +1,100 @@
+"""Training a verdict classifier, measuring it on other consultations, and shipping it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+
+from spacy_argthread.errors import ArgthreadError
+from spacy_argthread.loading import load
+from spacy_argthread.thread import Thread
+from spacy_argthread.thread.scoring import score_verdicts
+from spacy_argthread.training.bundle import bundle
+
+from ..project import Project
+from .mixture import Mixture, as_threads
+
+COMPONENT = "verdict_classifier"
+# For each pipeline, the classifier that it takes and that one's config
+JUDGES = {
+    "en_trf": ("en_trf", "judge_en_trf"),
+    "xx_trf": ("xx_trf", "judge_xx_trf"),
+    "ja_trf": ("xx_trf", "judge_xx_trf"),
+    "en_sm": ("en_sm", "judge_sm"),
+    "ja_sm": ("ja_sm", "judge_sm"),
+}
+_MOST_ROWS = {"en_sm": 30_000, "ja_sm": 12_000}  # the others meet each draw once
+_SHIPPED_PIECES = {"text_pieces": 160, "subject_pieces": 64}
+
+
+def mixture_of(project: Project) -> Mixture:
+    return Mixture(project.root / "corpus", cache(partial(_find, project)))
+
+
+def _find(project: Project, name: str) -> Path | None:
+    try:
+        return project.find(name)
+    except ArgthreadError:
+        project.report(f"training without {name}, which the shipped weights learned from")
+        return None
+
+
+def train(project: Project, pipeline: str) -> Path:
+    name, config_name = JUDGES[pipeline]
+    config = project.config(config_name)
+    n_draws = (config["training"]["max_steps"] + 1) * config["training"]["batcher"]["size"]
+    rows = islice(mixture_of(project).train(name), min(n_draws, _MOST_ROWS.get(name, n_draws)))
+    return project.train(f"judge-{name}", config, lambda: project.examples(list(as_threads(rows))))
+
+
+def ship(trained: Path, folder: Path, held_out: list[Thread]) -> dict[str, Any]:
+    """Put the classifier in the pipeline in `folder`, and return its scores on `held_out`.
+
+    Only a classifier that reads the proposal gets a `share_error`, and so may name a lead.
+    """
+    nlp, source = load(folder), load(trained)
+    settings = dict(source.config["components"][COMPONENT])
+    reads_proposal = "text_pieces" in settings["model"]
+    if reads_proposal:
+        settings["model"] = settings["model"] | _SHIPPED_PIECES
+    if nlp.has_pipe(COMPONENT):
+        nlp.remove_pipe(COMPONENT)
+    judge: Any = nlp.add_pipe(settings.pop("factory"), config=settings)
+    judge.from_bytes(source.get_pipe(COMPONENT).to_bytes(exclude=["vocab"]))
+    measured = measure(nlp, held_out) if held_out else {}
+    nlp.meta.pop("share_error", None)
+    if reads_proposal and measured:
+        nlp.meta["share_error"] = measured["share_error"]
+    bundle(nlp, folder, {"name": nlp.meta["name"]})
+    return measured
+
+
+def measure(nlp: Language, gold: list[Thread]) -> dict[str, Any]:
+    """`share_error` is how far the share for, among those who take a side, is from the truth in
+    all but one thread in twenty."""
+    guessed = [thread.without_labels() for thread in gold]
+    judge: Any = nlp.get_pipe(COMPONENT)
+    judge.judge_proposal(guessed)
+    pairs = list(zip(gold, guessed, strict=True))
+    errors = [abs(_share_for(true) - _share_for(guess)) for true, guess in pairs]
+    return score_verdicts([(_split(true), _split(guess)) for true, guess in pairs]) | {
+        "mean_share_error": fmean(errors),
+        "share_error": round(float(np.quantile(errors, 0.95)), 3),
+    }
+
+
+def _split(thread: Thread) -> Thread:
+    """The scorer passes over a post with no list of sentences."""
+    return replace(thread, posts=[post.with_sentences([]) for post in thread.posts])
+
+
+def _share_for(thread: Thread) -> float:
+    sides = [post.verdict.side for post in thread.posts if post.verdict]
+    return sides.count("for") / max(sides.count("for") + sides.count("against"), 1)

@@ -1,0 +1,178 @@
+"""`verdict_classifier`: is a post for or against what it answers?"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer
+from thinc.types import Floats2d
+
+from .. import ml  # noqa: F401  (registers the architectures)
+from ..doc import record
+from ..errors import ArgthreadError
+from ..ml.judge_pairs import Pair, find_pairs
+from ..ml.layout import Floats
+from ..ml.shim import loss_and_gradient, to_tensor
+from ..thread import SIDES, Post, Thread, Verdict
+from ..thread.verdicts import settle_links, verdict
+from .base import ThreadPipe
+from .decoding import check_temperature
+from .head import DECIMALS
+from .scorers import Scorer
+
+_SMOOTHING = 0.02
+
+Judged = list[tuple[Post, Pair, Floats]]  # with the model's logits
+
+
+@Language.factory(
+    "verdict_classifier",
+    requires=["doc._.thread"],
+    default_config={
+        "model": {"@architectures": "argthread.NgramJudge.v1"},
+        "temperature": 1.0,
+        "side_threshold": 0.0,
+        "link_weight": 0.0,
+        "scorer": {"@scorers": "argthread.verdict_scorer.v1"},
+    },
+    default_score_weights={"verdict_macro_f": 1.0, "verdict_acc": None, "verdict_reversed": None},
+)
+def make_verdict_classifier(
+    nlp: Language,
+    name: str,
+    model: Model,
+    temperature: float,
+    side_threshold: float,
+    link_weight: float,
+    scorer: Scorer | None = None,
+) -> VerdictClassifier:
+    return VerdictClassifier(
+        nlp.vocab,
+        model,
+        name,
+        temperature=temperature,
+        side_threshold=side_threshold,
+        link_weight=link_weight,
+        scorer=scorer,
+    )
+
+
+class VerdictClassifier(ThreadPipe):
+    """Sets `post.verdict`, and makes a reply's links to its parent agree with it.
+
+    The model's logits are divided by `temperature`. Where most of a reply's links take a side,
+    that side's gains `link_weight`. A side less probable than `side_threshold` is not given.
+    It learns from the gold posts that have a `verdict`.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        temperature: float = 1.0,
+        side_threshold: float = 0.0,
+        link_weight: float = 0.0,
+        scorer: Scorer | None = None,
+    ) -> None:
+        super().__init__(vocab, model, name)
+        check_temperature(temperature)
+        if not 0 <= side_threshold <= 1:
+            raise ArgthreadError(f"side_threshold must be from 0 to 1, not {side_threshold}")
+        self.temperature = temperature
+        self.side_threshold = side_threshold
+        self.link_weight = link_weight
+        self.scorer = scorer
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return SIDES
+
+    def predict(self, docs: Iterable[Doc]) -> Judged:
+        threads = (record.require(doc).thread for doc in docs)
+        return self._read([found for thread in threads for found in find_pairs(thread)])
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Judged) -> None:
+        for post, pair, logits in scores:
+            if pair.is_reply:
+                post.verdict = self._decide(logits, verdict(post))
+                settle_links(post, post.verdict.side)
+            else:
+                post.verdict = self._decide(logits)
+
+    def judge_proposal(self, threads: Iterable[Thread]) -> None:
+        """In threads that have their sentences, set the verdicts on the proposal and no others."""
+        pairs = (found for thread in threads for found in find_pairs(thread))
+        self.set_annotations((), self._read([found for found in pairs if not found[1].is_reply]))
+
+    def _read(self, found: Sequence[tuple[Post, Pair]]) -> Judged:
+        self.require_trained()
+        if not (distinct := list(dict.fromkeys(pair for _, pair in found))):
+            return []
+        rows = self.model.ops.to_numpy(self.model.predict(distinct))
+        logits = dict(zip(distinct, rows, strict=True))
+        return [(post, pair, logits[pair]) for post, pair in found]
+
+    def _decide(self, logits: Floats, by_links: str = "neither") -> Verdict:
+        votes = np.array([side == by_links != "neither" for side in SIDES])
+        logits = logits / self.temperature + self.link_weight * votes
+        odds = np.exp(logits - logits.max())
+        shares = dict(zip(SIDES, (odds / odds.sum()).tolist(), strict=True))
+        side = max(shares, key=shares.__getitem__)
+        if shares[side] < self.side_threshold:
+            side = "neither"
+        lean = shares["for"] - shares["against"]
+        return Verdict(side, round(shares[side], DECIMALS), round(lean, DECIMALS))
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        validate_get_examples(get_examples, "VerdictClassifier.initialize")
+        self.model.initialize(X=[pair for pair, _ in _gold(get_examples())])
+        self.mark_trained()
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        validate_examples(examples, "VerdictClassifier.update")
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        if gold := _gold(examples):
+            scores, backprop = self.model.begin_update([pair for pair, _ in gold])
+            loss, d_scores = self.get_loss(examples, scores)
+            backprop(d_scores)
+            losses[self.name] += loss
+            if sgd not in (None, False):
+                self.finish_update(sgd)
+        return losses
+
+    def get_loss(self, examples: Iterable[Example], scores: Floats2d) -> tuple[float, Any]:
+        sides = torch.tensor([side for _, side in _gold(examples)])
+        logits = to_tensor(scores).cpu().requires_grad_()
+        loss = torch.nn.functional.cross_entropy(logits, sides, label_smoothing=_SMOOTHING)
+        return loss_and_gradient(loss, logits)
+
+
+def _gold(examples: Iterable[Example]) -> list[tuple[Pair, int]]:
+    # With no corpus, spaCy initializes on one example that is no thread.
+    threads = (stored.thread for eg in examples if (stored := record.find(eg.reference)))
+    return [
+        (pair, SIDES.index(post.verdict.side))
+        for thread in threads
+        for post, pair in find_pairs(thread)
+        if post.verdict
+    ]
