@@ -11,7 +11,7 @@ from wrapt import register_post_import_hook
 from . import telemetry  # noqa: F401
 from .about import __version__
 from .errors import ArgthreadError, ThreadError, ThreadWarning
-from .thread import Link, Post, Relation, Sentence, Thread
+from .thread import Link, Post, Relation, Sentence, Thread, Verdict
 
 if TYPE_CHECKING:
     from .api.digest import Digest
@@ -48,6 +48,7 @@ __all__ = [
     "Thread",
     "ThreadError",
     "ThreadWarning",
+    "Verdict",
     "__version__",
     "analyze_post",
     "attach",

@@ -21,6 +21,7 @@ from ..edits.files import Options, load_corrections
 from ..edits.schema import Keep
 from ..errors import ArgthreadError, ThreadError, brief
 from ..llm.client import DEFAULT_CONTEXT, DEFAULT_REQUESTS
+from ..report.words import choose_language
 from ..running.analyzer import SIZES
 from .digest import Digest, Making
 from .labelling import Labelling
@@ -171,6 +172,7 @@ def _check(given: dict[str, Any]) -> None:
         raise ArgthreadError("--n-themes is for found themes, not those of --themes or --group-by")
     if given["proposal"] is not None and not given["proposal"].strip():
         raise ArgthreadError("--proposal is empty: say what the comments are for or against")
+    choose_language(given["lang"], None)
     for name in ("min_confidence", "min_score"):
         if not 0 <= given[name] <= 1:
             raise ArgthreadError(f"{name} must be from 0 to 1, not {brief(given[name])}")

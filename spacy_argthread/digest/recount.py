@@ -46,12 +46,26 @@ class Recount:
         """What followed from an edit: the comments that moved although nobody set them."""
         pairs = list(zip(last.data["assignments"], self.data["assignments"], strict=True))
 
-        def moved(key: str) -> list[int]:
-            unset = ((a, b) for a, b in pairs if key not in a["set"] + b["set"])
-            return [after["number"] for before, after in unset if before[key] != after[key]]
-
+        findings = self.findings
+        heirs = {
+            code.id: findings.edited.group(question, code.id)[0].id
+            for question, codes in findings.edited.codes.items()
+            for code in codes
+        }
+        themes = [
+            after["number"]
+            for before, after in pairs
+            if "themes" not in before["set"] + after["set"]
+            and list(dict.fromkeys(map(heirs.get, before["themes"]))) != after["themes"]
+        ]
+        verdicts = [
+            after["number"]
+            for before, after in pairs
+            if "verdict" not in before["set"] + after["set"]
+            and before["verdict"] != after["verdict"]
+        ]
         leads = [(own.data["proposal"] or {}).get("lead") for own in (last, self)]
-        return {"themes": moved("themes"), "verdicts": moved("verdict"), "lead": leads}
+        return {"themes": themes, "verdicts": verdicts, "lead": leads}
 
     def _correct(self) -> tuple[Claims, Outcome]:
         consultation = self.consultation

@@ -1,1 +1,12 @@
-from .samples import consultation, crowd, debate, digest_of, heard, hostile, judged, post, run  # noqa: F401
+from .samples import (
+    coded,
+    consultation,
+    crowd,
+    debate,
+    digest_of,
+    heard,
+    hostile,
+    judged,
+    post,
+    run,
+)  # noqa: F401

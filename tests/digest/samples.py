@@ -134,6 +134,16 @@ def heard(judged):
 
 
 @pytest.fixture
+def coded(judged):
+    """As `heard`, but it keeps one theme for each subject, whatever would be found."""
+    themes = [
+        {"id": f"t{n}", "name": subject, "seeds": [f"What about our {t}?" for t in things]}
+        for n, (subject, things) in enumerate(SUBJECTS.items(), 1)
+    ]
+    return digest_from(judged, corrections={"edit": "keep", "source": "found", "themes": themes})
+
+
+@pytest.fixture
 def debate():
     """Analysed by a model, apart from one corrected sentence."""
     cause = {"score": 0.8}

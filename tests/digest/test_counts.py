@@ -11,14 +11,14 @@ from spacy_argthread.digest.breakdowns import MIN_GROUP, _groups
 from .samples import MODEL, digest_from, guessed, make_post
 
 
-def test_a_break_down_compares_shares(heard):
-    [table] = heard.to_dict("WARD")["breakdowns"]
+def test_a_break_down_compares_shares(coded):
+    [table] = coded.to_dict("WARD")["breakdowns"]
     groups = {group["value"]: group for group in table["sides"]}
     assert (groups["north"]["people"], groups["north"]["shares"]["for"]) == (16, 1)
     south, north = table["questions"][0]["groups"]
     assert north["themes"]["t1"] == {"people": 2, "share": 2 / 16}
     assert south["themes"]["t1"] == {"people": 3, "share": 3 / 24}
-    assert heard.columns == ["ward"]
+    assert coded.columns == ["ward"]
 
 
 @given(st.lists(st.sets(st.sampled_from("abcde"), max_size=2), max_size=60))
@@ -29,13 +29,13 @@ def test_no_small_group_can_be_had_by_subtraction(values):
     assert not rows or set().union(*(group for *_, group in rows)) == people
 
 
-def test_reasons_for_and_against_stand_apart(judged):
+def test_reasons_for_and_against_stand_apart(judged, coded):
     def side(post):
         subject = post.id.partition("-")[0]
         return {"bus": "for", "rent": "against"}.get(subject, post.verdict.side)
 
     posts = [replace(p, author=None, verdict=guessed(side(p))) for p in judged.posts]
-    found = digest_from(replace(judged, posts=posts)).to_dict()
+    found = digest_from(replace(judged, posts=posts), corrections=coded.edits).to_dict()
     ids = {row["post"]: row["themes"][0] for row in found["assignments"]}
     reasons = found["questions"][0]["reasons"]
     assert [own["theme"] for own in reasons["for"]] == [ids["bus-0"]]

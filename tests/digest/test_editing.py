@@ -29,60 +29,60 @@ EDITS = [
 ]
 
 
-def test_every_edit_can_be_undone(heard):
+def test_every_edit_can_be_undone(coded):
     states = []
     for edit in EDITS:
-        states.append(json.dumps(heard.to_dict()))
-        edit(heard)
-    assert len({*states, json.dumps(heard.to_dict())}) == len(EDITS) + 1
-    while heard.can_undo:
-        heard.undo()
-        assert json.dumps(heard.to_dict()) == states.pop()
+        states.append(json.dumps(coded.to_dict()))
+        edit(coded)
+    assert len({*states, json.dumps(coded.to_dict())}) == len(EDITS) + 1
+    while coded.can_undo:
+        coded.undo()
+        assert json.dumps(coded.to_dict()) == states.pop()
     assert not states
 
 
-def test_the_corrections_file_gives_the_same_figures_in_any_order(heard, judged, tmp_path):
+def test_the_corrections_file_gives_the_same_figures_in_any_order(coded, judged, tmp_path):
     for edit in EDITS:
-        edit(heard)
-    heard.save(path := tmp_path / "saved.json", "corrections")
-    assert digest_from(judged, corrections=path).to_dict() == heard.to_dict()
-    assert digest_from(judged, corrections=json.loads(json.dumps(heard.edits))).edits == heard.edits
+        edit(coded)
+    coded.save(path := tmp_path / "saved.json", "corrections")
+    assert digest_from(judged, corrections=path).to_dict() == coded.to_dict()
+    assert digest_from(judged, corrections=json.loads(json.dumps(coded.edits))).edits == coded.edits
     turned = digest_from(replace(judged, posts=judged.posts[::-1]), corrections=path)
     rows = (
-        {r["post"]: (r["theme"], r["verdict"]) for r in d.to_records()} for d in (heard, turned)
+        {r["post"]: (r["theme"], r["verdict"]) for r in d.to_records()} for d in (coded, turned)
     )
     assert next(rows) == next(rows)
 
 
-def test_a_merge_moves_nobody_else_and_keeps_the_checks(heard):
-    first, second = theme_of(heard, 1), theme_of(heard, 7)
-    heard.check(48, themes=[second])
-    before = [row["themes"][0] for row in heard.to_dict()["assignments"]]
-    changes = heard.merge_themes([first, second])
-    after = [row["themes"][0] for row in heard.to_dict()["assignments"]]
+def test_a_merge_moves_nobody_else_and_keeps_the_checks(coded):
+    first, second = theme_of(coded, 1), theme_of(coded, 7)
+    coded.check(48, themes=[second])
+    before = [row["themes"][0] for row in coded.to_dict()["assignments"]]
+    changes = coded.merge_themes([first, second])
+    after = [row["themes"][0] for row in coded.to_dict()["assignments"]]
     assert after == [after[0] if id in (first, second) else id for id in before]
     assert changes["themes"] == []
 
 
-def test_a_split_takes_the_checked_comments_with_it(heard):
-    heard.merge_themes([theme_of(heard, 1), theme_of(heard, 7)])
-    heard.check([1, 7], themes=theme_of(heard, 1))
-    heard.split_theme(theme_of(heard, 1))
-    assert theme_of(heard, 1) == theme_of(heard, 2) != theme_of(heard, 7) == theme_of(heard, 8)
+def test_a_split_takes_the_checked_comments_with_it(coded):
+    coded.merge_themes([theme_of(coded, 1), theme_of(coded, 7)])
+    coded.check([1, 7], themes=theme_of(coded, 1))
+    coded.split_theme(theme_of(coded, 1))
+    assert theme_of(coded, 1) == theme_of(coded, 2) != theme_of(coded, 7) == theme_of(coded, 8)
 
 
-def test_chosen_quotes_replace_the_typical_ones(heard):
-    heard.choose_quotes(id := theme_of(heard, 6), [6, 1])
-    assert [quote["source"]["number"] for quote in theme(heard, id)["typical"]] == [6, 1]
-    heard.choose_quotes(id, [])
-    assert not any(quote["chosen"] for quote in theme(heard, id)["typical"])
+def test_chosen_quotes_replace_the_typical_ones(coded):
+    coded.choose_quotes(id := theme_of(coded, 6), [6, 1])
+    assert [quote["source"]["number"] for quote in theme(coded, id)["typical"]] == [6, 1]
+    coded.choose_quotes(id, [])
+    assert not any(quote["chosen"] for quote in theme(coded, id)["typical"])
 
 
-def test_only_what_was_seen_is_checked(heard):
-    heard.check(1, themes=theme_of(heard, 1))
-    assert not heard.to_dict()["assignments"][0]["checked"] and [1] in heard.queue("teach", 99)
-    heard.check(1, verdict="for")
-    assert heard.to_dict()["assignments"][0]["checked"] and [1] not in heard.queue("teach", 99)
+def test_only_what_was_seen_is_checked(coded):
+    coded.check(1, themes=theme_of(coded, 1))
+    assert not coded.to_dict()["assignments"][0]["checked"] and [1] in coded.queue("teach", 99)
+    coded.check(1, verdict="for")
+    assert coded.to_dict()["assignments"][0]["checked"] and [1] not in coded.queue("teach", 99)
 
 
 def test_a_corrected_link_is_counted(debate):
@@ -110,7 +110,7 @@ def test_a_corrected_link_is_counted(debate):
         (lambda d: d.undo(), "nothing to undo"),
     ],
 )
-def test_a_bad_edit_changes_nothing(heard, edit, message):
+def test_a_bad_edit_changes_nothing(coded, edit, message):
     with pytest.raises(ArgthreadError, match=message):
-        edit(heard)
-    assert heard.edits == []
+        edit(coded)
+    assert not coded.can_undo
