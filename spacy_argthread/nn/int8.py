@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-GRAPH_VERSION = 1  # of what `quantize` returns, which is kept on disk
+GRAPH_VERSION = 2  # of what `quantize` returns, which is kept on disk
 # AVX2 sums pairs of 8-bit products in 16 bits, which weights beyond 7 bits would overflow.
 _LARGEST_WEIGHT = 63
 _FUSED = "com.microsoft"
@@ -30,8 +30,10 @@ def quantize(weight: Tensor, bias: Tensor | None = None) -> bytes:
     }
     node = helper.make_node
     nodes = [
-        node("Abs", ["x"], ["sizes"]),
-        node("ReduceMax", ["sizes"], ["largest"], axes=[1]),
+        node("ReduceMax", ["x"], ["highest"], axes=[1]),  # quicker than a copy of x without signs
+        node("ReduceMin", ["x"], ["lowest"], axes=[1]),
+        node("Neg", ["lowest"], ["depth"]),
+        node("Max", ["highest", "depth"], ["largest"]),
         node("Add", ["largest", "tiny"], ["range"]),
         node("Div", ["x", "range"], ["scaled"]),
         node("QuantizeLinear", ["scaled", "level", "zero"], ["rounded"]),
