@@ -21,7 +21,7 @@ def load(name: str | Path = DEFAULT_PIPELINE, **options: Any) -> Language:
 
     `options` are those of `spacy.load`, such as `disable` and `config`.
     """
-    bundled = sorted(path.parent.name for path in PIPELINES.glob("*/config.cfg"))
+    bundled = bundled_names()
     if name in bundled:
         name = PIPELINES / name
     elif Path(name).is_dir():
@@ -37,6 +37,24 @@ def load(name: str | Path = DEFAULT_PIPELINE, **options: Any) -> Language:
             "an installed pipeline package, or a folder"
         )
     return attach(spacy.load(name, **options))
+
+
+def load_for_analysis(name: str, **options: Any) -> Language:
+    """As `load`, for a pipeline to which no component will be added.
+
+    spaCy imports every installed package that offers a component, and transformers alone takes
+    over a second. A bundled pipeline needs none of them.
+    """
+    plugins = spacy.util.registry._entry_point_factories
+    plugins.entry_points = name not in bundled_names()
+    try:
+        return load(name, **options)
+    finally:
+        plugins.entry_points = True
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.parent.name for path in PIPELINES.glob("*/config.cfg"))
 
 
 def _is_pipeline_package(name: str) -> bool:

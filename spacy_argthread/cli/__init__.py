@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import Annotated
 
 import typer
@@ -48,4 +49,10 @@ def _options(
 
 
 def main() -> None:
-    app(prog_name="argthread")
+    # Importing torch and spaCy makes a million objects that stay. Walking them again and again,
+    # and once more at the exit, would be a quarter of a short run.
+    gc.set_threshold(50_000)
+    try:
+        app(prog_name="argthread")
+    finally:
+        gc.freeze()

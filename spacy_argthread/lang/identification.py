@@ -1,18 +1,20 @@
 """Which language a text or a thread is in.
 
-py3langid takes about as long to load as a pipeline, so it is asked only about text that no
+py3langid is slow to load, so it is asked only about text that no
 language's own quick test claims.
 """
 
 from __future__ import annotations
 
 import heapq
+import io
 import re
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
 from typing import Any, cast
 
+from ..io.disk_cache import cached
 from ..thread import Thread
 from .base import EMOJI
 from .blocks import Kind, find_blocks
@@ -125,8 +127,21 @@ def _classify(prose: str) -> str | None:
 
 @cache
 def _identifier() -> Any:
+    """Its model is kept unpacked, since unpacking takes most of a second."""
+    import numpy as np
+    import py3langid
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier.set_languages({*NAMES, *LANGUAGES}.intersection(identifier.labels))
-    return identifier
+    def unpack() -> bytes:
+        model, file = LanguageIdentifier.from_model_file(MODEL_FILE), io.BytesIO()
+        model.set_languages(set(codes).intersection(model.labels))
+        for name in ("nb_ptc", "nb_pc", "nb_classes", "tk_nextmove", "tk_output", "tk_row"):
+            np.save(file, getattr(model, name))
+        return file.getvalue()
+
+    codes = sorted({*NAMES, *LANGUAGES})
+    file = io.BytesIO(cached(ascii(("langid", 1, py3langid.__version__, codes)).encode(), unpack))
+    ptc, pc, classes, moves, output, rows = (np.load(file) for _ in range(6))
+    return LanguageIdentifier(
+        ptc, pc, classes.tolist(), moves.data, output.tolist(), True, tk_row=rows.tolist()
+    )

@@ -50,18 +50,18 @@ class Analyzer:
 
     @cached_property
     def _bundled(self) -> set[str]:
-        from ..loading import PIPELINES
+        from ..loading import bundled_names
 
-        return {path.parent.name for path in PIPELINES.glob("*/config.cfg")}
+        return set(bundled_names())
 
     def pipeline(self, name: str) -> Language:
         if name not in self._loaded or len(self._loaded[name].vocab.strings) > _MAX_STRINGS:
-            from ..loading import load
+            from ..loading import load_for_analysis
 
             use_gpu(self.gpu_id)
             for variable in _KERNEL_CACHES:
                 os.environ.setdefault(variable, "8")
-            nlp = load(name)
+            nlp = load_for_analysis(name)
             factories = {*nlp.pipe_factories.values()}
             if "thread_llm" in factories:  # it would send text, and the key, to a stored address
                 raise ArgthreadError(
@@ -70,11 +70,11 @@ class Analyzer:
                 )
             if not {"thread_senter", "discourse_classifier"} & factories:
                 raise ArgthreadError(f"{name} is a spaCy pipeline with no thread components")
-            self._loaded[name] = nlp
-            # Or each full collection would walk torch and spaCy, a tenth of the whole time.
-            gc.unfreeze()
-            gc.collect()
-            gc.freeze()
+            replaces, self._loaded[name] = name in self._loaded, nlp
+            if replaces:
+                gc.unfreeze()
+                gc.collect()
+            gc.freeze()  # or each full collection would walk torch and spaCy, a tenth of the time
         return self._loaded[name]
 
     def __call__(self, batch: list[Thread]) -> list[Thread]:
@@ -116,7 +116,7 @@ class Analyzer:
 
     def _judging_pipeline(self, language: str | None) -> Language:
         """One that has no verdict classifier borrows that of the bundled pipeline of its size."""
-        from ..loading import load
+        from ..loading import load_for_analysis
 
         name = self._name_in(language)
         if name in self._loaded or name not in self._bundled:
@@ -126,7 +126,9 @@ class Analyzer:
             name = choose_pipeline(language, size, self._bundled)
         if name not in self._judges:
             use_gpu(self.gpu_id)
-            self._judges[name] = load(name, config={"nlp.pipeline": ["verdict_classifier"]})
+            self._judges[name] = load_for_analysis(
+                name, config={"nlp.pipeline": ["verdict_classifier"]}
+            )
         return self._judges[name]
 
     def filtered(self, thread: Thread) -> Thread:

@@ -192,6 +192,7 @@ def test_the_benchmark_gives_ratios_to_both_baselines(source):
     assert [(r["what"], r["baseline"]) for r in ratios] == [
         ("en_sm", "stock tok2vec"),
         ("en_sm", "bare tokenizer"),
+        ("judging, en_sm", "the rest of the analysis"),
     ]
     assert all(r["ratio"] == pytest.approx(r["value"] / r["baseline_value"]) for r in ratios)
     assert "the figures are rough" in result.stderr

@@ -72,6 +72,7 @@ def benchmark(
 
     Shows a table on a terminal, and otherwise writes JSON.
     """
+    from ...benchmark.judging import measure_judging
     from ...benchmark.live import measure_live
     from ...benchmark.report import measure_report
     from ...benchmark.samples import without_repeats
@@ -94,6 +95,7 @@ def benchmark(
             ratios += measure_report(analyzer, threads, comments, by_words)
         if not (live or report):
             ratios += measure_speed(analyzer, threads)
+            ratios += measure_judging(analyzer, threads)
     if scale:
         messages.say("measuring on larger inputs")
         ratios += measure_scale(analyzers[0], threads, posts)
