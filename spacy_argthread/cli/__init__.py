@@ -17,6 +17,7 @@ from .commands.evaluate import evaluate
 from .commands.finetune import finetune
 from .commands.pretrain import pretrain
 from .commands.report import report
+from .commands.serve import serve
 from .groups import expand_groups
 from .messages import guarded
 
@@ -29,7 +30,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for _command in (demo, analyze, report, digest, convert, evaluate, finetune, benchmark, pretrain):
+_COMMANDS = (serve, demo, analyze, report, digest, convert, evaluate, finetune, benchmark, pretrain)
+for _command in _COMMANDS:
     app.command()(guarded(expand_groups(_command)))
 
 

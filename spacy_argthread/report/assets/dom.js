@@ -1,102 +1,122 @@
 // Building elements. A string always becomes a text node, so users' text is never parsed.
 
-const SVG_TAGS = new Set(["svg", "g", "path", "title"]);
-const byId = (id) => document.getElementById(id);
+import { t } from "./words.js";
 
-/** h("a.quote", {href, onclick}, ...children). Children that are false or null are skipped. */
-function h(name, attributes, ...children) {
+const SVG_TAGS = new Set(["svg", "g", "path", "title"]);
+
+export const byId = (id) => document.getElementById(id);
+
+/** h("a.words", {href, onclick}, ...children). The attributes are optional, and a child that is
+    false, null or empty is left out. */
+export function h(name, ...children) {
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
   const [tag, ...classes] = name.split(".");
   const element = SVG_TAGS.has(tag)
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
     : document.createElement(tag);
   element.classList.add(...classes.filter(Boolean));
-  for (const [key, value] of Object.entries(attributes ?? {})) {
-    if (value === null || value === undefined) continue;
-    if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
-    else if (key === "style") for (const rule of Object.entries(value)) element.style.setProperty(...rule);
-    else element.setAttribute(key, value);
-  }
+  if (tag === "button") element.type = "button";
+  for (const [key, value] of Object.entries(attributes)) setAttribute(element, key, value);
   return fill(element, children);
 }
 
-function fill(element, ...children) {
+function setAttribute(element, key, value) {
+  if (value === null || value === undefined) return;
+  if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
+  else if (key === "style")
+    Object.entries(value).forEach((rule) => element.style.setProperty(...rule));
+  else if (typeof value === "boolean" && !key.startsWith("aria-"))
+    element.toggleAttribute(key, value);
+  else element.setAttribute(key, value);
+}
+
+export function fill(element, ...children) {
   element.replaceChildren();
   for (const child of children.flat(Infinity)) if (child) element.append(child);
   return element;
 }
 
-const number = (n) => n.toLocaleString("en-US");
-const percent = (share) => `${Math.round(share * 100)}%`;
+export const tag = (text, look = "") => h(`span.tag.${look}`, text);
 
-/** A phrase in the page's language. One that is stored as a pair has a singular and a plural. */
-function t(key, values = {}) {
-  if (typeof values === "number") values = { n: values };
-  let template = data.words[state.lang][key];
-  if (Array.isArray(template)) template = template[values.n === 1 ? 0 : 1];
-  return template.replace(/\{(\w+)\}/g, (_, name) => (
-    typeof values[name] === "number" ? number(values[name]) : values[name]
-  ));
+/** A drop-down list of [value, text] pairs. The values may be of any type. */
+export function choice(attributes, options, chosen, choose) {
+  const onchange = (event) => choose(options[event.target.selectedIndex][0]);
+  return h(
+    "select",
+    { ...attributes, onchange },
+    options.map(([value, text]) => h("option", { selected: value === chosen }, text)),
+  );
 }
 
-/** A text with the words of the search marked. */
-function marked(text) {
-  if (!state.pattern) return text;
-  return text.split(state.pattern).map((piece, i) => (i % 2 ? h("mark", null, piece) : piece));
-}
+export const field = (label, control) => h("label.field", h("span", label), control);
 
-/** A bare number beside a quotation would pass for a count. */
-const authorOf = ({ author }) => h("bdi.author", null,
-  /^\d+$/.test(author) ? t("post_id", { id: author }) : author ?? t("anonymous"));
+/** Draws the items in `range`, with buttons that widen it by `step` on either side. */
+export function paged(
+  items,
+  draw,
+  { step = 20, tag = "div", range = { start: 0, end: step } } = {},
+) {
+  const list = h(`${tag}.items`, items.slice(range.start, range.end).map(draw));
+  const earlier = h("button.more", { onclick: showEarlier });
+  const later = h("button.more", { onclick: showLater });
 
-const postHref = (post) => `#post=${post.n + 1}`;
-const lineHref = (line) => `${postHref(line.post)}&sentence=${line.n - line.post.lines[0].n + 1}`;
-
-/** A sentence, word for word, as a link to its place in its post. */
-function quote(line, text = textOf(line)) {
-  return h("a.quote", { href: lineHref(line), dir: "auto" }, marked(text));
-}
-
-/** Draws `first` items from position `from`, with buttons that draw `step` more on either side.
-    A list that is drawn again with the same `memory` object is as long as it had become. */
-function paged(items, draw, { first = 20, step = first, from = 0, tag = "div", memory = {} } = {}) {
-  let [start, end] = [from, Math.min(items.length, Math.max(from + first, memory.end ?? 0))];
-  const list = h(`${tag}.items`, null, items.slice(start, end).map(draw));
-  const earlier = h("button.more.earlier", { onclick: () => extend(-step) });
-  const later = h("button.more.later", { onclick: () => extend(step) });
-
-  function extend(by) {
-    const added = by < 0 ? items.slice(Math.max(0, start + by), start) : items.slice(end, end + by);
-    const elements = added.map(draw);
-    if (by < 0) start -= added.length; else end += added.length;
-    memory.end = end;
-    list[by < 0 ? "prepend" : "append"](...elements);
-    label();
-    elements.at(by < 0 ? -1 : 0).querySelector("a, [tabindex]")?.focus();
+  function showEarlier() {
+    const end = range.start;
+    range.start = Math.max(0, end - step);
+    const added = items.slice(range.start, end).map(draw);
+    list.prepend(...added);
+    label(added.at(-1));
   }
-  function label() {
-    earlier.hidden = start === 0;
-    later.hidden = end === items.length;
-    earlier.textContent = t("show_earlier", start);
-    later.textContent = t("show_more", items.length - end);
-    earlier.dataset.cut = t("n_left_out", start);
-    later.dataset.cut = t("n_left_out", items.length - end);
+  function showLater() {
+    const added = items.slice(range.end, range.end + step).map(draw);
+    range.end += step;
+    list.append(...added);
+    label(added[0]);
+  }
+  function label(next) {
+    const sides = [
+      [earlier, "show_earlier", range.start],
+      [later, "show_more", items.length - range.end],
+    ];
+    for (const [button, key, n] of sides) {
+      button.hidden = n <= 0;
+      button.textContent = n > 0 ? t(key, n) : "";
+      button.dataset.cut = t("n_left_out", n);
+    }
+    next?.querySelector("a, [tabindex]")?.focus();
   }
   label();
-  return [start > 0 && earlier, list, end < items.length && later];
+  return [earlier, list, later];
 }
 
 /** A disclosure whose content is drawn when it is first opened. */
-function disclosure(summary, draw) {
-  const details = h("details", null, h("summary", null, summary));
-  details.addEventListener("toggle", () => details.append(h("div", null, draw())), { once: true });
+export function disclosure(summary, draw) {
+  const details = h("details", h("summary", summary));
+  details.addEventListener("toggle", () => details.append(h("div", draw())), { once: true });
   return details;
 }
 
+/** Shows a modal dialog, which is removed when it closes. */
+export function showDialog(title, ...content) {
+  const close = () => dialog.close();
+  const dialog = h(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    h("h2", { dir: "auto" }, title),
+    content,
+    h("button.close", { "aria-label": t("close"), onclick: close }, "×"),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
 /** Scrolls `pane` alone, and only if `element` is not wholly in sight. */
-function reveal(element, pane) {
-  const [box, view] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
+export function reveal(element, pane) {
+  const box = element.getBoundingClientRect();
+  const view = pane.getBoundingClientRect();
   if (box.top < view.top || box.bottom > view.bottom) {
-    pane.scrollTop += box.top - view.top - Math.max(16, (view.height - box.height) / 3);
+    pane.scrollTop += box.top - view.top - Math.max(16, (view.height - box.height) / 4);
   }
   if (box.left < view.left || box.right > view.right) {
     pane.scrollLeft += box.left - view.left - (view.width - box.width) / 2;

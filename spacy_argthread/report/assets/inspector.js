@@ -1,52 +1,65 @@
-// The panel under the thread that tells the selected sentence's role, links and relation.
+// The panel that tells the selected sentence's role, links and relation.
 
-function drawInspector() {
-  const { line } = state;
+import { byId, fill, h, paged, tag } from "./dom.js";
+import { hasLink, isOwn, linkKind, linksTo, textOf, tools } from "./model.js";
+import { authorOf, lineLink, origin, originText } from "./parts.js";
+import { select, selected } from "./selection.js";
+import { hasPhrase, t } from "./words.js";
+
+const originTag = (line, score) => tag(originText(line, score), origin(score));
+
+export function drawInspector() {
+  const { line } = selected;
   const panel = byId("inspector");
-  panel.classList.toggle("open", Boolean(line));
-  if (!line) {
-    fill(panel, h("p.hint", null, t("select_hint")));
-    return;
-  }
-  const { post } = line;
+  panel.hidden = !line;
+  if (!line) return;
   const incoming = linksTo(line);
-  const nHidden = line.sources.length - incoming.length + (Boolean(line.target) && !hasLink(line));
-  const isLabelled = isOwn(line);
-  const isEditable = isLabelled && state.isCorrecting;
-  fill(panel,
-    h("section", null,
-      h("h3", null, t(`role_${line.role}`), isLabelled && originTag(line, line.score), authorOf(post)),
-      isEditable && roleEditor(line),
-      h("p.sentence", { dir: "auto" }, textOf(line)),
-      line.relation && relationText(...line.relation),
-      post.fields.length > 0 && h("p.fields", null,
-        post.fields.map((n) => h("bdi", null, data.fields[n].join(": "))))),
-    h("section", { id: "outgoing" },
-      h("h3", null, t("outgoing")),
-      isEditable && linkEditor(line),
-      hasLink(line) ? h("ul.items", null, linkItem(line, line.target)) : h("p.hint", null, t("no_link")),
-      nHidden > 0 && h("p.hint", null, t("n_links_hidden", nHidden))),
-    h("section", { id: "incoming" },
-      h("h3", null, t("incoming")),
-      incoming.length
-        ? paged(incoming, (source) => linkItem(source, source), { tag: "ul" })
-        : h("p.hint", null, t("no_link"))),
-    h("button.plain.close", { "aria-label": t("close"), onclick: () => select(null) }, "×"));
+  fill(
+    panel,
+    h(
+      "div.row",
+      h("h2", t(`role_${line.role}`)),
+      isOwn(line) && [originTag(line, line.score), tools.sentence?.(line)],
+    ),
+    h("p.words", { dir: "auto" }, textOf(line)),
+    line.relation && relationText(...line.relation),
+    hasLink(line) &&
+      h(
+        "section",
+        { id: "outgoing" },
+        h("h3", t("outgoing")),
+        h("ul", linkItem(line, line.target)),
+      ),
+    incoming.length > 0 &&
+      h(
+        "section",
+        { id: "incoming" },
+        h("h3", t("incoming")),
+        paged(incoming, (source) => linkItem(source, source), { tag: "ul" }),
+      ),
+    h("button.close", { "aria-label": t("close"), onclick: () => select(line.post) }, "×"),
+  );
 }
 
 /** The link that starts at `source`, with the sentence at its far end. */
 function linkItem(source, far) {
   const kind = linkKind(source);
-  return h("li", null,
-    h("p.byline", null,
-      h(`span.kind.${kind}`, null, t(`link_${kind}`)), originTag(source, source.linkScore), authorOf(far.post)),
-    quote(far));
+  return h(
+    "li",
+    h(
+      "p.row",
+      h(`span.kind.${kind}`, t(`link_${kind}`)),
+      originTag(source, source.linkScore),
+      authorOf(far.post),
+    ),
+    lineLink(far),
+  );
 }
 
-function relationText(label, sense, score) {
-  const known = Object.hasOwn(data.words[state.lang], `relation_${label}`);
-  const name = known ? t(`relation_${label}`) : label;
-  return h("p.relation", null,
+function relationText(label, sense) {
+  const name = hasPhrase(`relation_${label}`) ? t(`relation_${label}`) : label;
+  return h(
+    "p.note",
     t("relation", { name: sense && sense !== label ? `${name} (${sense})` : name }),
-    originTag({}, score));
+  );
 }

@@ -1,160 +1,101 @@
-// The argument map. A sentence has at most one link, so the links form trees; each is drawn with
-// its root at the top left and arrows that point back towards it.
+// The argument map. A sentence has at most one link, so the links form trees.
 
-const NODE = { width: 216, height: 96, gapX: 48, gapY: 10 };
-const LINK_KINDS = ["support", "link", "attack"];
-const MAP = { treesAtOnce: 20, branchesOfAKind: 4, moreBranches: 20, depth: 8, nodes: 20 };
-const ZOOM = { least: 0.2, most: 1.6, step: 1.25 };
-let mappedPost;
+import { byId, fill, h, paged } from "./dom.js";
+import { hasLink, isInMap, linksTo } from "./model.js";
+import { outlineElement } from "./outline.js";
+import { isLarge, select, selected } from "./selection.js";
+import { LINK_KINDS, arrowShape, treeElement } from "./tree.js";
+import { t } from "./words.js";
 
-/** A large thread is shown by its outline, and by the trees of the selected post alone. */
-function drawMap(shownPosts) {
-  const wanted = new Set(shownPosts);
-  const isOutlined = hasOutline();
+const TREES_AT_ONCE = 20;
+const ZOOM = { least: 0.02, readable: 0.7, most: 2, step: 1.25 };
+
+let zoom = 1;
+
+export function drawMap() {
+  const { thread, post, line } = selected;
+  if (isLarge() && !post) {
+    fill(byId("map"), outlineElement());
+    return;
+  }
+  const trees = treesOf(isLarge() ? [post] : thread.posts);
+  const position = trees.findIndex(({ members }) => members.includes(line));
+  const start = position < TREES_AT_ONCE ? 0 : position;
+  const range = { start, end: start + TREES_AT_ONCE };
+  fill(
+    byId("map"),
+    h(
+      "div.map-bar",
+      isLarge() &&
+        h("button", { id: "whole-thread", onclick: () => select(null) }, `← ${t("overview")}`),
+      legend(),
+      trees.length > 0 && zoomButtons(),
+    ),
+    h(
+      "div.pane",
+      { id: "trees" },
+      trees.length
+        ? h("div", { id: "zoomed" }, paged(trees, treeElement, { step: TREES_AT_ONCE, range }))
+        : h("p.note", t("no_map")),
+    ),
+  );
+  if (trees.length) shrinkUntil(fitsAcross, ZOOM.readable);
+}
+
+function treesOf(posts) {
   const roots = new Set();
-  for (const post of isOutlined ? [state.post].filter(Boolean) : state.thread.posts) {
-    for (let line of post.lines.filter(isStop)) {
-      while (hasLink(line)) line = line.target;
-      roots.add(line);
-    }
+  for (let line of posts.flatMap((post) => post.lines.filter(isInMap))) {
+    while (hasLink(line)) line = line.target;
+    roots.add(line);
   }
-  const trees = [];
-  for (const root of roots) {
-    const members = [root];
+  const trees = [...roots].map((root) => ({ root, members: [root] }));
+  for (const { members } of trees) {
     for (const member of members) for (const source of linksTo(member)) members.push(source);
-    if (members.some((member) => wanted.has(member.post))) trees.push({ root, members });
   }
-  trees.sort((a, b) => (b.members.length > 1) - (a.members.length > 1));
-  const position = trees.findIndex((tree) => tree.members.includes(state.line));
-  const from = position < MAP.treesAtOnce ? 0 : position;
-  mappedPost = state.post;
-  fill(byId("map"),
-    isOutlined && outlineElement(wanted),
-    (state.post || !isOutlined) && (trees.length ? [
-      h("div", { id: "trees" }, h("div", { id: "zoomed", style: { zoom: state.zoom } },
-        paged(trees, (tree) => treeElement(tree, wanted), { first: MAP.treesAtOnce, from }))),
-      zoomControl(),
-    ] : h("p.empty", null, t("no_map"))));
+  return trees.sort((a, b) => (b.members.length > 1) - (a.members.length > 1));
 }
 
-function zoomControl() {
-  function zoomTo(zoom) {
-    state.zoom = Math.min(ZOOM.most, Math.max(ZOOM.least, zoom));
-    byId("zoomed").style.setProperty("zoom", state.zoom);
-  }
-  function fit() {
-    const pane = byId("trees");
-    const overflows = () => pane.scrollHeight > pane.clientHeight || pane.scrollWidth > pane.clientWidth;
-    for (zoomTo(1); overflows() && state.zoom > ZOOM.least;) zoomTo(state.zoom * 0.9);
-  }
-  return h("div.zoom.layouts", null,
-    h("button", { id: "zoom-out", "aria-label": t("zoom_out"), onclick: () => zoomTo(state.zoom / ZOOM.step) }, "−"),
-    h("button", { id: "zoom-fit", onclick: fit }, t("zoom_fit")),
-    h("button", { id: "zoom-in", "aria-label": t("zoom_in"), onclick: () => zoomTo(state.zoom * ZOOM.step) }, "+"));
+function zoomTo(wanted) {
+  zoom = Math.min(ZOOM.most, Math.max(ZOOM.least, wanted));
+  byId("zoomed").style.setProperty("zoom", zoom);
 }
 
-function treeElement({ root, members }, wanted) {
-  const element = h("div.tree");
-  const opened = new Map();
-  const focus = members.includes(state.line) ? state.line : members.find((line) => line.post === state.post);
-  const path = focus ? [focus] : [];
-  // Of a large thread, one step up is context enough.
-  const reach = hasOutline() ? 2 : MAP.depth;
-  while (path.length > 0 && path.length < reach && hasLink(path.at(-1))) path.push(path.at(-1).target);
-  const top = path.at(-1) ?? root;
+const fitsAcross = (pane) => pane.scrollWidth <= pane.clientWidth;
+const fitsWhole = (pane) => fitsAcross(pane) && pane.scrollHeight <= pane.clientHeight;
 
-  function draw() {
-    const { nodes, rows, columns } = layOut(top, new Set(path), opened, wanted);
-    const width = columns * (NODE.width + NODE.gapX) - NODE.gapX;
-    const height = rows * (NODE.height + NODE.gapY) - NODE.gapY;
-    const open = (line) => {
-      opened.set(line, (opened.get(line) ?? 0) + MAP.moreBranches);
-      draw();
-      element.querySelector(`.node[data-line="${line.n}"]`).focus({ preventScroll: true });
-    };
-    fill(element,
-      top !== root && h("a.more", { href: lineHref(top.target) }, t("map_up")),
-      h("div.canvas", { style: { width: `${width}px`, height: `${height}px` } },
-        h("svg", { width, height }, nodes.filter((node) => node.parent).map(arrowElement)),
-        nodes.map((node) => nodeElement(node, wanted, open))));
-    markSelection(element);
-  }
-  draw();
-  return element;
+/** The trees wrap differently at each size, so the size that fits is found by trying. */
+function shrinkUntil(fits, least) {
+  zoomTo(1);
+  while (!fits(byId("trees")) && zoom > least) zoomTo(zoom * 0.92);
 }
 
-/** Gives each node a row and a column. What a large tree has no room for is counted in `hidden`. */
-function layOut(top, path, opened, wanted) {
-  const rank = (line) => 2 * path.has(line) + wanted.has(line.post);
-  const root = { line: top, column: 0 };
-  const queue = [root];
-  for (const node of queue) {
-    const sources = linksTo(node.line);
-    const isAside = hasOutline() && node.line.post !== state.post;
-    const hasRoom = !isAside && node.column < MAP.depth && queue.length < MAP.nodes;
-    const room = (hasRoom ? MAP.branchesOfAKind : 0) + (opened.get(node.line) ?? 0);
-    const mostDiscussed = (kind) => sources
-      .filter((line) => linkKind(line) === kind)
-      .sort((a, b) => rank(b) - rank(a) || b.sources.length - a.sources.length)
-      .filter((line, place) => place < room || path.has(line) || (isAside && line.post === state.post))
-      .sort((a, b) => a.n - b.n);
-    node.children = LINK_KINDS.flatMap(mostDiscussed).map((line) => ({ line, parent: node, column: node.column + 1 }));
-    node.hidden = sources.length - node.children.length;
-    queue.push(...node.children);
-  }
-  const nodes = [];
-  let rows = 0;
-  for (const stack = [root]; stack.length;) {
-    const node = stack.pop();
-    node.row = node.children.length ? rows : rows++;
-    nodes.push(node);
-    stack.push(...[...node.children].reverse());
-  }
-  return { nodes, rows, columns: queue.at(-1).column + 1 };
+function zoomButtons() {
+  return h(
+    "div.segments",
+    h(
+      "button",
+      { id: "zoom-out", "aria-label": t("zoom_out"), onclick: () => zoomTo(zoom / ZOOM.step) },
+      "−",
+    ),
+    h(
+      "button",
+      { id: "zoom-fit", onclick: () => shrinkUntil(fitsWhole, ZOOM.least) },
+      t("zoom_fit"),
+    ),
+    h(
+      "button",
+      { id: "zoom-in", "aria-label": t("zoom_in"), onclick: () => zoomTo(zoom * ZOOM.step) },
+      "+",
+    ),
+  );
 }
 
-const cornerOf = (node) => [node.column * (NODE.width + NODE.gapX), node.row * (NODE.height + NODE.gapY)];
-
-function nodeElement(node, wanted, open) {
-  const { line, hidden } = node;
-  const [left, top] = cornerOf(node);
-  const role = isArgument(line) ? line.role : "none";
-  const size = { left, top, width: NODE.width, height: NODE.height };
-  const style = Object.fromEntries(Object.entries(size).map(([key, value]) => [key, `${value}px`]));
-  return h(`div.slot.${wanted.has(line.post) ? "" : "faint"}`, { style },
-    h(`div.node.${role}.${origin(line.score)}`, { ...selectable(line), tabindex: 0, title: textOf(line) },
-      h("header", null,
-        h("span.role", null, t(`role_${line.role}`)),
-        node.parent && h(`span.kind.${linkKind(line)}`, null, t(`link_${linkKind(line)}`)),
-        authorOf(line.post)),
-      h("p", { dir: "auto" }, marked(textOf(line)))),
-    hidden > 0 && h("button.unfold", { title: t("show_more", hidden), onclick: () => open(line) },
-      `+${number(hidden)}`));
-}
-
-/** Each kind of link has its own lane and its own place on the parent, so no two kinds cross. */
-function arrowElement(node) {
-  const { line } = node;
-  const lane = LINK_KINDS.indexOf(linkKind(line));
-  const [[x, y], [parentX, parentY]] = [cornerOf(node), cornerOf(node.parent)];
-  const [tipX, port] = [parentX + NODE.width + 2, 30 + 18 * lane];
-  const [fromY, toY, laneX] = [y + port, parentY + port, x - 14 - 6 * lane];
-  // Drawn from the tip, so that the dashes of arrows that share a lane fall on each other
-  const turn = fromY === toY ? "" : `H${laneX - 6}q6 0 6 6V${fromY - 6}q0 6 6 6`;
-  const route = `M${tipX + 8} ${toY}${turn}H${x}`;
-  const shape = arrowShape(route, tipX, toY, `${linkKind(line)}.${origin(line.linkScore)}`);
-  shape.append(
-    h("path.grip", { d: `M${x} ${fromY}H${fromY === toY ? tipX : laneX}` }),
-    h("title", null, `${t(`link_${linkKind(line)}`)} · ${originText(line, line.linkScore)}`));
-  shape.dataset.line = line.n;
-  shape.addEventListener("click", () => select(line));
-  return shape;
-}
-
-/** An attack has a bar across its tip, so that it differs from support in more than colour. */
-function arrowShape(route, x, y, classes) {
-  const bar = classes.startsWith("attack") ? `M${x - 1} ${y - 7}h2.5v14h-2.5z` : "";
-  return h(`g.arrow.${classes}`, null,
-    h("path.shaft", { d: route }),
-    h("path.head", { d: `M${x} ${y}l9 -4.5v9z${bar}` }));
+function legend() {
+  const arrow = (kind) =>
+    h("svg", { width: 28, height: 14, "aria-hidden": true }, arrowShape("M28 7H9", 1, 7, kind));
+  return h(
+    "ul.legend",
+    LINK_KINDS.map((kind) => h("li", arrow(kind), t(`link_${kind}`))),
+    h("li", h("span.tag.guessed", t("guessed")), h("span.tag.given", t("given"))),
+  );
 }

@@ -1,21 +1,67 @@
-// The shape of a large thread on one screen: each post is a block under the post that it answers,
-// as wide as the branches below it, and coloured by its side towards that post.
+// A large thread on one screen, with a block for each post: by replies where there are any, and
+// by theme where the comments stand alone.
 
-const OUTLINE_FROM = 25;
-const OUTLINE_MIN_ROWS = 6;
+import { fill, h } from "./dom.js";
+import { SIDES, report } from "./model.js";
+import { authorOf, swatch, themeLink } from "./parts.js";
+import { select, selected } from "./selection.js";
+import { t } from "./words.js";
 
-const hasOutline = () => state.thread.posts.length >= OUTLINE_FROM;
+const MIN_ROWS = 6;
+const MIN_ACROSS = 50;
+const MAX_CAPTION = 300;
 
-function sideTowardsParent(post) {
-  if (!post.parent) return "all";
-  const lead = post.lines.filter((line) => hasLink(line) && line.target.post === post.parent)
-    .reduce((sum, line) => sum + signOf(line), 0);
-  return sideOfLead(lead);
+export function outlineElement() {
+  const { posts } = selected.thread;
+  const isFlat = posts.filter((post) => post.depth > 1).length === 0;
+  const hint = t(isFlat ? "outline_flat" : "outline_hint");
+  const caption = h("p.caption", { dir: "auto" });
+  const point = (post) =>
+    fill(caption, post && [authorOf(post), " ", post.text.slice(0, MAX_CAPTION)]);
+  const sides = posts.some((post) => post.verdict ?? post.parent) ? SIDES : [];
+  return h(
+    "div.outline",
+    h("p.note", hint),
+    h(
+      "ul.legend",
+      sides.map((side) => h("li", swatch(side), t(`verdict_${side}`))),
+    ),
+    isFlat ? h("div.pane", { id: "by-theme" }, byTheme(posts, point)) : byReply(posts, hint, point),
+    caption,
+  );
 }
 
-/** Posts are in reading order, so each one's replies follow it, and take its width between them. */
-function outlineBlocks(all) {
-  const blocks = new Map(all.map((post) => [post, { post, width: 0, x: 0, taken: 0 }]));
+/** An answer's side on the proposal, or a reply's towards the post that it answers. */
+const lookOf = (post) => post.verdict ?? post.replySide ?? "people";
+
+function byTheme(posts, point) {
+  const rows = new Map([...report.themes.values(), undefined].map((theme) => [theme, []]));
+  for (const post of posts) if (post.isComment) rows.get(post.themes[0]).push(post);
+  const across = Math.max(MIN_ACROSS, Math.ceil(2 * Math.sqrt(posts.length)));
+  return [...rows]
+    .filter(([, members]) => members.length)
+    .map(([theme, members]) => {
+      members.sort((a, b) => SIDES.indexOf(lookOf(a)) - SIDES.indexOf(lookOf(b)));
+      const blocks = members.map((post, n) => ({
+        post,
+        x: n % across,
+        y: Math.floor(n / across),
+        width: 1,
+      }));
+      const name = theme?.name ?? t("no_theme");
+      return h(
+        "div.theme-row",
+        theme ? themeLink(theme) : h("span.note", name),
+        drawing(blocks, across, Math.ceil(members.length / across), name, point),
+      );
+    });
+}
+
+/** Posts are in reading order, so each one's replies follow it, and share its width. */
+function byReply(posts, label, point) {
+  const blocks = new Map(
+    posts.map((post) => [post, { post, x: 0, y: post.depth, width: 0, taken: 0 }]),
+  );
   for (const block of [...blocks.values()].reverse()) {
     block.width ||= 1;
     if (block.post.parent) blocks.get(block.post.parent).width += block.width;
@@ -26,41 +72,33 @@ function outlineBlocks(all) {
     block.x = above.x + above.taken;
     above.taken += block.width;
   }
-  return { blocks: [...blocks.values()], width: top.taken };
+  const rows = posts.reduce((most, post) => Math.max(most, post.depth + 1), MIN_ROWS);
+  return drawing([...blocks.values()], top.taken, rows, label, point);
 }
 
-function outlineElement(shown) {
-  const { blocks, width } = outlineBlocks(state.thread.posts);
-  const rows = blocks.reduce((most, { post }) => Math.max(most, post.depth + 1), state.post ? 1 : OUTLINE_MIN_ROWS);
-  const gap = width > 400 ? 0 : 0.12;
-  const shape = ({ post, x, width: own }) => `M${x + gap} ${post.depth + 0.05}h${own - 2 * gap}v0.9h${2 * gap - own}z`;
-  const routes = new Map();
-  for (const block of blocks) {
-    const look = `${sideTowardsParent(block.post)}.${shown.has(block.post) ? "" : "faint"}`;
-    routes.set(look, (routes.get(look) ?? "") + shape(block));
+function drawing(blocks, columns, rows, label, point) {
+  const gap = columns > 400 ? 0 : 0.08;
+  const paths = new Map();
+  for (const { post, x, y, width } of blocks) {
+    const shape = `M${x + gap} ${y + 0.08}h${width - 2 * gap}v0.84h${2 * gap - width}z`;
+    paths.set(lookOf(post), (paths.get(lookOf(post)) ?? "") + shape);
   }
-  const caption = h("p.caption", { dir: "auto" }, t("outline_hint"));
   function postAt(event) {
-    const box = drawing.getBoundingClientRect();
-    const x = ((event.clientX - box.left) / box.width) * width;
-    const depth = Math.floor(((event.clientY - box.top) / box.height) * rows);
-    return blocks.find((block) => block.post.depth === depth && block.x <= x && x < block.x + block.width)?.post;
+    const box = event.currentTarget.getBoundingClientRect();
+    const x = ((event.clientX - box.left) / box.width) * columns;
+    const y = Math.floor(((event.clientY - box.top) / box.height) * rows);
+    return blocks.find((block) => block.y === y && block.x <= x && x < block.x + block.width)?.post;
   }
-  const current = blocks.find((block) => block.post === state.post);
-  const drawing = h("svg", {
-    viewBox: `0 0 ${width} ${rows}`, preserveAspectRatio: "none", role: "img", "aria-label": t("outline_hint"),
-    onmousemove(event) {
-      const post = postAt(event);
-      fill(caption, post ? [authorOf(post), " ", post.text.slice(0, 300)] : t("outline_hint"));
+  return h(
+    "svg",
+    {
+      viewBox: `0 0 ${columns} ${rows}`,
+      preserveAspectRatio: "none",
+      role: "img",
+      "aria-label": label,
+      onmousemove: (event) => point(postAt(event)),
+      onclick: (event) => postAt(event) && select(postAt(event)),
     },
-    onclick(event) {
-      const post = postAt(event);
-      if (post) go(postHref(post), { replace: true });
-    },
-  }, [...routes].map(([look, d]) => h(`path.${look}`, { d })), current && h("path.current", { d: shape(current) }));
-  const key = (side, name) => h("li", null, h(`i.swatch.${side}`), t(name).replace(/^\P{L}+/u, ""));
-  return h(`div.outline.${state.post ? "small" : ""}`, null,
-    h("ul.legend", null, key("for", "side_for"), key("against", "side_against"), key("neither", "side_other_replies"),
-      data.isGuessed && h("li", null, estimateTag())),
-    drawing, caption);
+    [...paths].map(([look, d]) => h(`path.${look}`, { d })),
+  );
 }

@@ -1,112 +1,165 @@
-// The thread view: the posts beside the map, and the selection that they share.
+// The map view: a thread's posts beside its argument map.
 
-let shownPosts = [];
+import { byId, choice, fill, h, reveal } from "./dom.js";
+import { drawInspector } from "./inspector.js";
+import { drawMap } from "./map.js";
+import { hasLink, isInMap, report } from "./model.js";
+import { drawPosts, rangeAroundSelection } from "./posts.js";
+import { go, href, redraw, route } from "./router.js";
+import { isSearching, matches } from "./search.js";
+import { isLarge, markSelection, readSelection, select, selected } from "./selection.js";
+import { t } from "./words.js";
 
-function drawThread() {
-  const passes = postFilter();
-  const matching = new Map();
-  for (const thread of threads) {
-    const found = thread.posts.filter((post) => passes(post) && postMatches(post));
-    if (found.length) matching.set(thread, found);
-  }
-  if (!matching.has(state.thread) && !state.post) state.thread = matching.keys().next().value ?? state.thread;
-  if (!state.thread) {
-    fill(byId("thread"), h("p.empty", null, t("no_posts")));
+const LAYOUTS = ["posts", "both", "map"];
+
+let layout = window.innerWidth >= 860 ? "both" : "posts";
+let drawn = {};
+
+/** Within a thread, only what must change is drawn again, so that the reader keeps their place. */
+export function drawThread(how) {
+  readSelection();
+  const { thread, post, line } = selected;
+  if (!thread) {
+    fill(byId("main"), h("p.page.note", t("no_posts")));
     return;
   }
-  const all = state.thread.posts;
-  const found = new Set(matching.get(state.thread));
-  shownPosts = all.filter((post) => found.has(post) || post === state.post);
+  const before = how !== "again" && byId("thread") && drawn.thread === thread ? drawn : null;
+  const query = route.params.get("q");
+  const hasMoved = !before || before.post !== post || before.line !== line;
+  if (!before) drawPanes();
 
-  const option = (thread) => h("option", { value: thread.n, selected: thread === state.thread ? "" : null },
-    `${thread.title} (${number(matching.get(thread)?.length ?? 0)})`);
-  fill(byId("thread"),
-    h("div.thread-bar", null,
-      threads.length > 1 && h("select", {
-        id: "picker", "aria-label": t("thread"),
-        onchange(event) { go(`#thread=${Number(event.target.value) + 1}`); byId("picker").focus(); },
-      }, threads.filter((thread) => matching.has(thread) || thread === state.thread).map(option)),
-      isFiltered() && h("span", { id: "shown", role: "status" }, t("n_shown", { n: found.size, all: all.length })),
-      legend(),
-      h("div.layouts", null, ["posts", "both", "map"].map(layoutButton))),
-    h(`div.panes.${state.layout}`, null,
-      h("section", { id: "posts", "aria-label": t("layout_posts") }),
-      h("section", { id: "map", "aria-label": t("layout_map") })),
-    h("aside", { id: "inspector", "aria-live": "polite" }));
-  drawPosts(shownPosts);
-  drawMap(shownPosts);
-  showSelection();
-}
+  const isInRange = before && (!post || byId(`post-${post.number}`));
+  route.memory.posts = isInRange
+    ? before.range
+    : (!before && route.memory.posts) || rangeAroundSelection();
+  if (!before || route.memory.posts !== before.range || query !== before.query) {
+    const top = byId("posts").scrollTop;
+    drawPosts(route.memory.posts);
+    byId("posts").scrollTop = top;
+  }
+  const isOffMap = line && isInMap(line) && !byId(`map-line-${line.n}`);
+  if (!before || isOffMap || (isLarge() && post !== before.post)) drawMap();
+  drawn = { thread, post, line, query, range: route.memory.posts };
 
-function layoutButton(layout) {
-  return h("button", {
-    id: `layout-${layout}`,
-    "aria-pressed": layout === state.layout,
-    onclick() { state.layout = layout; drawThread(); byId(`layout-${layout}`).focus(); },
-  }, t(`layout_${layout}`));
-}
-
-/** The attributes of an element that selects `line`. */
-function selectable(line) {
-  return {
-    "data-line": line.n,
-    role: "button",
-    onclick() { if (window.getSelection().isCollapsed) select(line); },
-    onkeydown(event) {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      select(line);
-    },
-  };
-}
-
-function select(line) {
-  go(line ? lineHref(line) : `#thread=${state.thread.n + 1}`, { replace: true });
-}
-
-const elementOf = (line, pane) => byId(pane).querySelector(`[role=button][data-line="${line.n}"]`);
-
-/** Brings the selection into sight, drawing a pane again only if the selection is not in it. */
-function showSelection() {
-  const { post, line } = state;
-  if (post && !shownPosts.includes(post)) return drawThread();
-  if (post && !byId(`post-${post.n}`)) drawPosts(shownPosts);
-  if ((line && isStop(line) && !elementOf(line, "map")) || (hasOutline() && post !== mappedPost)) drawMap(shownPosts);
+  drawMatches();
   drawInspector();
   markSelection(byId("thread"));
-  const inPosts = line ? elementOf(line, "posts") : post && byId(`post-${post.n}`);
-  const inMap = line && elementOf(line, "map");
-  if (inPosts) reveal(inPosts, byId("posts"));
-  if (inMap) reveal(inMap, byId("trees"));
+  if (hasMoved) revealSelection();
+  if (how === "new") focusSelection();
 }
 
-function markSelection(within) {
-  const { line, post } = state;
-  const related = new Set(line ? [...linksTo(line), hasLink(line) && line.target] : []);
-  for (const element of within.querySelectorAll("[data-line]")) {
-    const own = lines[element.dataset.line];
-    const isArrow = element.classList.contains("arrow");
-    element.classList.toggle("selected", own === line);
-    element.classList.toggle("related", related.has(own) && (!isArrow || own.target === line));
+function drawPanes() {
+  const { threads } = report;
+  const titles = threads.map((thread) => [thread, thread.title]);
+  const open = (thread) => go(href({ thread: thread.n + 1 }));
+  fill(
+    byId("main"),
+    h(
+      "div",
+      { id: "thread" },
+      h(
+        "div.thread-bar",
+        h(threads.length > 1 ? "h1.unseen" : "h1", { dir: "auto" }, selected.thread.title),
+        threads.length > 1 &&
+          choice({ id: "picker", "aria-label": t("thread") }, titles, selected.thread, open),
+        h("div.row", { id: "matches" }),
+        h("div.segments.screen-only", LAYOUTS.map(layoutButton)),
+      ),
+      h(
+        `div.panes.${layout}`,
+        h("section.pane", { id: "posts", "aria-label": t("layout_posts") }),
+        h("section", { id: "map", "aria-label": t("layout_map") }),
+        h("aside", {
+          id: "inspector",
+          "aria-label": t("selected_sentence"),
+          "aria-live": "polite",
+        }),
+      ),
+    ),
+  );
+}
+
+function layoutButton(wanted) {
+  function onclick() {
+    layout = wanted;
+    redraw();
+    revealSelection();
   }
-  for (const element of within.querySelectorAll(".post")) {
-    element.classList.toggle("current", element.id === `post-${post?.n}`);
-  }
+  return h(
+    "button",
+    { id: `layout-${wanted}`, "aria-pressed": wanted === layout, onclick },
+    t(`layout_${wanted}`),
+  );
+}
+
+/** A search hides no post here. It marks the words, and offers to go from one match to the next. */
+function drawMatches() {
+  const found = isSearching() ? report.posts.filter(matches) : [];
+  fill(
+    byId("matches"),
+    isSearching() && [
+      h("span.note", { role: "status" }, t("n_matches", found.length)),
+      found.length > 0 &&
+        h(
+          "div.segments",
+          h(
+            "button",
+            {
+              id: "previous-match",
+              "aria-label": t("previous_match"),
+              onclick: () => goToMatch(-1),
+            },
+            "↑",
+          ),
+          h(
+            "button",
+            { id: "next-match", "aria-label": t("next_match"), onclick: () => goToMatch(1) },
+            "↓",
+          ),
+        ),
+    ],
+  );
+}
+
+export function goToMatch(direction) {
+  const found = report.posts.filter(matches);
+  if (direction < 0) found.reverse();
+  const here = selected.post?.number ?? selected.thread.posts[0].number - 0.5;
+  const next = found.find((post) => (post.number - here) * direction > 0) ?? found[0];
+  if (next) select(next);
+}
+
+const inPosts = ({ post, line }) =>
+  line ? byId(`posts-line-${line.n}`) : post && byId(`post-${post.number}`);
+const inMap = ({ line }) => line && byId(`map-line-${line.n}`);
+
+function revealSelection() {
+  if (inPosts(selected)) reveal(inPosts(selected), byId("posts"));
+  if (inMap(selected)) reveal(inMap(selected), byId("trees"));
 }
 
 function focusSelection() {
-  const pane = state.layout === "map" ? "map" : "posts";
-  const element = state.line ? elementOf(state.line, pane) : state.post && byId(`post-${state.post.n}`);
-  element?.focus({ preventScroll: true });
+  (layout === "map" ? inMap : inPosts)(selected)?.focus({ preventScroll: true });
+}
+
+function moveTo(line) {
+  if (!line) return;
+  select(line.post, line);
+  focusSelection();
 }
 
 /** Selects the next or the previous claim, premise or linked sentence. */
-function stepSelection(by) {
-  const stops = shownPosts.flatMap((post) => post.lines.filter(isStop));
-  if (by < 0) stops.reverse();
-  const here = state.line?.n ?? (state.post?.lines.length ? state.post.lines[0].n - 0.5 : null);
-  const next = stops.find((line) => here === null || (line.n - here) * by > 0);
-  if (!next) return;
-  select(next);
-  focusSelection();
+function step(direction) {
+  const { thread, post, line } = selected;
+  const stops = thread.posts.flatMap((own) => own.lines.filter(isInMap));
+  if (direction < 0) stops.reverse();
+  const here = line?.n ?? (post?.lines.length ? post.lines[0].n - 0.5 : null);
+  moveTo(stops.find((stop) => here === null || (stop.n - here) * direction > 0));
 }
+
+export const THREAD_KEYS = {
+  j: () => step(1),
+  k: () => step(-1),
+  f: () => moveTo(selected.line && hasLink(selected.line) && selected.line.target),
+  Escape: () => select(selected.line && selected.post),
+};

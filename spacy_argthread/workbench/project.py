@@ -1,0 +1,206 @@
+"""One consultation: its files and settings, and the state of their analysis."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+from ..about import __version__
+from ..api.digest import Digest
+from ..api.making import make_digest
+from ..digest.themes import read_codebook
+from ..errors import ArgthreadError
+from .history import KEEP
+from .inspection import columns_of, inspect, read_threads
+from .job import Job
+from .refusal import Refusal
+from .settings import Settings
+from .store import File, Record, Store, Upload
+from .uploads import WorkingCopies, top_name
+
+_DECIDING = ("model", "theme_encoder", "min_score", "llm_model")
+
+
+class Project:
+    """`models` are the options of `make_digest` that the server was started with."""
+
+    def __init__(self, store: Store, copies: WorkingCopies, models: dict[str, Any]) -> None:
+        self.store = store
+        self.copies = copies
+        self.models = models
+        self._analysed_with = {key: models.get(key) for key in _DECIDING} | {"version": __version__}
+        self._lock = threading.RLock()
+        self._job: Job | None = None
+        self._digest: Digest | None = None
+        self._is_closed = False
+
+    def describe(self) -> dict[str, Any]:
+        """Takes no lock, so that it answers at once whatever else is going on."""
+        record, job = self.store.read(), self._job
+        last, undone = record.history.last, record.history.undone
+        return record.model_dump(mode="json", exclude={"history", "analysed_with"}) | {
+            "id": self.store.path.stem,
+            "progress": job.progress if job else {"stage": "waiting"},
+            "was_started": record.analysed_with is not None,
+            "undo": last and last.action,
+            "redo": undone[-1].action if undone else None,
+        }
+
+    @contextmanager
+    def held(self, revision: int | None = None) -> Iterator[Record]:
+        """The record, for one request at a time. A change names the `revision` that it rests on."""
+        with self._lock:
+            if self._is_closed:
+                raise Refusal("no_project", status=HTTPStatus.NOT_FOUND)
+            record = self.store.read()
+            if revision not in (None, record.revision):
+                raise Refusal("changed_elsewhere", status=HTTPStatus.CONFLICT)
+            try:
+                yield record
+            except Refusal:
+                raise
+            except ArgthreadError as error:
+                raise Refusal("refused", self.copies.plain(error)) from error
+
+    def options(self, record: Record) -> dict[str, Any]:
+        """All that `make_digest` needs but the cache."""
+        codebook = {"themes": path for path in self.paths(record, "codebook")}
+        inputs = {"source": self.paths(record, "export"), "corrections": record.history.edits}
+        return self.models | record.settings.options() | codebook | inputs
+
+    def paths(self, record: Record, role: str) -> list[Path]:
+        return [self.copies.path(own, self.store) for own in record.uploads if own.role == role]
+
+    def digest(self, record: Record) -> Digest:
+        """Call it while the record is held."""
+        if record.state != "ready":
+            raise Refusal("changed_elsewhere", status=HTTPStatus.CONFLICT)
+        digest = self._digest or self.make(self.options(record))
+        self._digest = digest
+        return digest
+
+    def make(self, options: dict[str, Any]) -> Digest:
+        return make_digest(**options, cache=self.store, on_error=lambda error: None)
+
+    def forget(self) -> None:
+        self._digest = None
+
+    def inspect(self, kinds: dict[str, str] | None) -> dict[str, Any]:
+        with self.held() as record:
+            found = inspect(self.paths(record, "export")[0], record.settings.columns, kinds)
+            return found | {"problems": list(map(self.copies.plain, found["problems"]))}
+
+    def add_export(self, revision: int | None, files: list[File]) -> None:
+        """The first is followed by the settings. A later one is analysed at once."""
+        with self.held(revision) as record:
+            is_first = not record.uploads
+            with self._uploading(record, "export", files) as path:
+                threads, problems, _ = read_threads(path, record.settings.columns)
+                if not threads and not (is_first and columns_of(path, {})):
+                    raise Refusal("unreadable", self.copies.plain("; ".join(problems)))
+                if not is_first:
+                    self._keep_themes(record, {thread.question for thread in threads})
+            if is_first:
+                self.store.write(record, files)
+            else:
+                self._start(record, files)
+
+    def _keep_themes(self, record: Record, questions: set[str | None]) -> None:
+        digest = self.digest(record.model_copy(update={"uploads": record.uploads[:-1]}))
+        if not questions & {thread.question for thread in digest.threads}:
+            raise Refusal("other_questions")
+        self.forget()
+        digest.keep_themes()
+        record.history.release_themes()
+        record.history.add(KEEP, [edit for edit in digest.edits if edit["edit"] == "keep"])
+        record.settings.n_themes = None  # which would have them found anew
+
+    @contextmanager
+    def _uploading(self, record: Record, role: Any, files: list[File]) -> Iterator[Path]:
+        """Adds the upload to the record. If it is refused, its working copy goes."""
+        number = record.revision + 1
+        upload = Upload(number=number, role=role, name=top_name(files), n_files=len(files))
+        record.uploads.append(upload)
+        try:
+            yield self.copies.write(upload, files)
+        except BaseException:
+            self.copies.remove(upload)
+            raise
+
+    def remove_export(self, revision: int, number: int) -> None:
+        with self.held(revision) as record:
+            later = [own for own in record.uploads if own.role == "export"][1:]
+            for upload in (own for own in later if own.number == number):
+                record.uploads.remove(upload)
+                self._start(record)
+                self.copies.remove(upload)
+
+    def analyse(self, revision: int, settings: Settings, codebook: list[File] | None) -> None:
+        """With a `codebook` of None, the present one stays."""
+        with self.held(revision) as record:
+            exports = [own for own in record.uploads if own.role == "export"]
+            if settings.n_themes or codebook or (codebook == [] and exports != record.uploads):
+                record.history.release_themes()
+            record.settings = settings
+            if codebook is not None:
+                record.uploads = exports
+            if codebook:
+                with self._uploading(record, "codebook", codebook) as path:
+                    read_codebook(path)
+            self._start(record, codebook or [])
+
+    def resume(self) -> None:
+        with self.held() as record:
+            if record.state == "analysing":
+                self._start(record)
+
+    def bring_up_to_date(self) -> None:
+        """With another model or release, the cache may lack what the digest needs."""
+        with self.held() as record:
+            if record.state == "ready" and record.analysed_with != self._analysed_with:
+                self._start(record)
+
+    def _start(self, record: Record, files: list[File] | None = None) -> None:
+        record.state, record.problem = "analysing", None
+        record.analysed_with = self._analysed_with
+        self.store.write(record, files or [])
+        self._stop()
+        self._job = Job(self.store.path, self.options(record), self._finish)
+
+    def _stop(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = self._digest = None
+
+    def _finish(self, job: Job, problem: str | None) -> None:
+        with self._lock:
+            if job is self._job:
+                record = self.store.read()
+                record.state = "setup" if problem else "ready"
+                record.problem = problem and self.copies.plain(problem)
+                self.store.write(record)
+                self._job = None
+
+    def cancel(self) -> None:
+        """What has been analysed so far stays in the cache."""
+        with self.held() as record:
+            if record.state == "analysing":
+                self._stop()
+                record.state = "setup"
+                self.store.write(record)
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._stop()
+        self.store.close()
+
+    def delete(self) -> None:
+        with self._lock:
+            self.close()
+            self.copies.remove()
+            Path(f"{self.store.path}-journal").unlink(missing_ok=True)
+            self.store.path.unlink(missing_ok=True)
