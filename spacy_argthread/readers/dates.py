@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from dateutil import parser
@@ -177,6 +178,7 @@ def _from_number(text: str) -> datetime | None:
     return _EPOCH + timedelta(seconds=number) if number >= 1e8 else None
 
 
+@lru_cache(maxsize=1 << 16)  # a respondent's time comes again in each question
 def _from_text(text: str, order: str | None) -> datetime | None:
     try:
         return datetime.fromisoformat(text)
@@ -189,11 +191,11 @@ def _from_text(text: str, order: str | None) -> datetime | None:
             if (order := finder.order()) is None:
                 return None
         text = text.replace(match[0], f"{_date(match, order):%Y-%m-%d}", 1)
-    moments = {
-        _PARSER.parse(text, default=default, tzinfos=_zone)
-        for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
-    }
-    return moments.pop() if len(moments) == 1 else None  # else a part of the date is missing
+    moment = _PARSER.parse(text, default=datetime(2000, 1, 1), tzinfos=_zone)
+    if moment.year == 2000 or 1 in (moment.month, moment.day):  # a part may be missing
+        other = _PARSER.parse(text, default=datetime(2004, 3, 2), tzinfos=_zone)
+        return moment if moment == other else None
+    return moment
 
 
 def _plain(text: str) -> str:

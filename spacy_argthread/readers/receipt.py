@@ -87,7 +87,7 @@ class Receipt:
     def column_lines(self) -> list[str]:
         """The columns by kind, where there was more to tell than a post's own fields."""
         kinds: dict[str, dict[str, None]] = {kind: {} for kind in _KINDS}
-        notes = {}
+        notes: dict[str, None] = {}
         for column in self.columns:
             kinds.setdefault(column["kind"], {})[brief(column["name"], 60)] = None
             if column["note"]:

@@ -10,7 +10,7 @@ from spacy_argthread.io.sheets import read_rows
 from spacy_argthread.readers.tabular.headers import find_header
 from spacy_argthread.readers.tabular.preview import overrides, preview
 
-from .test_tables import delimited
+from .test_tables import delimited, workbook
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -203,6 +203,18 @@ def test_a_first_comment_is_no_header(first):
     comments = [first, *WHY, "What do you want us to do?"]
     assert find_header([[text] for text in comments]) is None
     assert find_header([["North", text] for text in comments[:3]] + [["South", WHY[2]]]) is None
+
+
+def test_a_title_row_as_wide_as_the_header():
+    rows = [["Pool survey", "Spring round", "Draft"], ["Ward", "Age", "What matters to you"]]
+    assert find_header([*rows, *(["North", "30", why] for why in WHY)]) == 1
+
+
+def test_a_sheet_of_notes_beside_one_question(write, load):
+    answers = [["What matters to you?"], *([why] for why in WHY)]
+    content = workbook(Answers=answers, About=[["Exported from the town's web site"], ["in May"]])
+    with pytest.warns(UserWarning, match="sheet 'About' is not read"):
+        assert load(write("a.xlsx", content)).texts == WHY
 
 
 def test_a_codebook_under_a_title():

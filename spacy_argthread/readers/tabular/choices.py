@@ -10,7 +10,17 @@ from .table import Table
 
 Choices = Mapping[str, list[str]]
 
-KINDS = ("text", "category", "side", "time", "id", "contact", "author", "parent", "thread")
+KINDS: tuple[str, ...] = (
+    "text",
+    "category",
+    "side",
+    "time",
+    "id",
+    "contact",
+    "author",
+    "parent",
+    "thread",
+)
 KINDS += ("title", "replies", "other", "ignore")
 
 

@@ -64,7 +64,8 @@ class Columns:
     @property
     def is_named(self) -> bool:
         """Whether the text was known by more than its looks."""
-        return self.is_survey or "text" in self._given or any(map(hints_at_text, self.texts))
+        is_headed = any(hints_at_text(name) or headings.is_question(name) for name in self.texts)
+        return self.is_survey or "text" in self._given or is_headed
 
     def _is_nested(self, name: str) -> bool:
         return any(isinstance(value, dict | list) for value in self._table.sample[name])
@@ -119,6 +120,7 @@ class Columns:
         named = [c.name for c in free if rank(c.name, "text") is not None]
         worded = [c.name for c in free if c.is_worded and not self._is_nested(c.name)]
         rest = [n for n in worded if rank(n, "title") == 0 or not headings.names_another_field(n)]
+        rest = [name for name in rest if not headings.is_label(name)]
         likely = [name for name in named if name in worded]
         if len(likely) > 1 and not self._table.top and self._table.are_alternatives(likely):
             return likely
@@ -197,8 +199,8 @@ class Columns:
     def _find_names(self) -> list[str]:
         if "author" in self._given:
             return self._given["author"]
-        usual = [c for c in self._usual("author") if share(c.counts, is_role) < 0.5]
-        usual = [c.name for c in usual if share(c.counts, lambda value: "@" in value[1:]) < 0.5]
+        named = [c for c in self._usual("author") if share(c.counts, is_role) < 0.5]
+        usual = [c.name for c in named if share(c.counts, lambda value: "@" in value[1:]) < 0.5]
         parts = [c for c in self._free() if headings.is_name(c.label) and c.name not in self.texts]
         parts.sort(key=lambda column: headings.is_surname(column.label))
         is_by_parts = parts and (self.is_survey or all(map(headings.names_an_id, usual)))

@@ -97,7 +97,9 @@ def find_header(rows: list[list[str]], wanted: Collection[str] = ()) -> int | No
 def _has_data(rows: list[list[str]], width: int) -> bool:
     """Whether the rows are more than titles and a few lines such as `Exported, 1 May`."""
     full = [[cell for cell in row if cell] for row in rows if sum(map(bool, row)) >= width]
-    return any(width > 1 and (width > 2 or is_sentence(row[1])) for row in full)
+    if width > 2 and (len(full) > 2 or any(_is_figure(cell) for row in full for cell in row)):
+        return True
+    return width > 1 and any(is_sentence(cell) for row in full for cell in row[1:])
 
 
 def _merit(row: list[str], below: list[list[str]]) -> float:
