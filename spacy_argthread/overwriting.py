@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import json
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from .errors import ArgthreadError
 from .io.files import check_writable, replace_atomically
 from .io.seals import is_intact
-from .sheet.rows import holds_work
+from .sheet.loading import holds_work
 
 _HEAD_BYTES = 65_536
 _OFFICE_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the second has a password, or is old
+_RECEIPT_KEYS = {"version", "files", "threads", "posts", "refused"}
 _TABLES = (".csv", ".tsv")
 
 
@@ -30,6 +35,46 @@ def check_replaceable(path: Path) -> None:
     check_writable(path)
     if path.is_file() and (problem := _work_in(path)):
         raise ArgthreadError(f"will not replace {path}: {problem}")
+
+
+def check_receipt(path: Path) -> None:
+    """A receipt replaces nothing but a receipt."""
+    if path.is_dir():
+        raise ArgthreadError(f"cannot write {path}: it is a folder")
+    if not (path.is_file() and path.stat().st_size):
+        return
+    with path.open("rb") as stream, suppress(ValueError, RecursionError):
+        if stream.read(1) == b"{" and json.loads(b"{" + stream.read()).keys() >= _RECEIPT_KEYS:
+            return
+    raise ArgthreadError(f"will not replace {path}: it is not a receipt. Write to another name")
+
+
+@contextmanager
+def reserved(path: Path) -> Iterator[None]:
+    """Refuse an output that another run is writing. The lock ends with its process."""
+    from filelock import FileLock, Timeout
+
+    target = Path(os.path.realpath(path))
+    is_stream = path.exists() and not (path.is_file() or path.is_dir())
+    with ExitStack() as stack:
+        if target.name and target.parent.is_dir() and not is_stream:
+            lock = target.with_name(f".{target.name[:100]}.lock")
+            try:
+                stack.enter_context(FileLock(lock, blocking=False))
+            except Timeout:
+                raise ArgthreadError(
+                    f"another run is writing {path}. Wait for it, or write to another name"
+                ) from None
+            except OSError:
+                pass  # writing the output will fail too, and name the cause
+            else:
+                stack.callback(_remove, lock)
+        yield
+
+
+def _remove(lock: Path) -> None:
+    with suppress(OSError):  # Windows does so on release
+        lock.unlink()
 
 
 def _work_in(path: Path) -> str | None:

@@ -64,7 +64,7 @@ class LongRuns:
                 "with --resume or --engine ray"
             )
 
-    def journal(self, inputs: Inputs, outputs: Outputs) -> Journal | None:
+    def journal(self, inputs: Inputs, outputs: Outputs, min_score: float) -> Journal | None:
         """None where the output is not a JSONL file, and so cannot be written bit by bit."""
         path = outputs.path
         folders = {Path(name).resolve() for name in inputs.paths or ()}
@@ -72,7 +72,7 @@ class LongRuns:
             raise ArgthreadError(f"cannot resume: {path} would be read as input. Move it away")
         is_file = path is not None and (path.is_file() or not path.exists())
         if path and is_file and choose_format(outputs.to, path).name == "jsonl":
-            return Journal(path, resume=self.resume)
+            return Journal(path, resume=self.resume, min_score=min_score)
         if self.resume:
             raise ArgthreadError("--resume needs --output FILE.jsonl")
         return None
@@ -95,7 +95,7 @@ class LongRuns:
                     f"{len(list(folder.glob('part-*'))):,} shards are in {folder}" * folder.exists()
                 )
             ),
-            connected(self.ray_address, analysis.n_process) as ray,
+            connected(self.ray_address, analysis.n_process, analysis.gpu_id) as ray,
             count("shards") as on_shard,
         ):
             kind = "GPU" if analysis.gpu_id >= 0 else "CPU"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -62,9 +62,14 @@ class Outputs:
         """Nothing is replaced unless `threads` comes to its end without an error."""
         format = choose_format(self.to, self.path)
         if self.path is not None:
-            format.save(threads, self.path)
+            format.save(self._checked_again(threads), self.path)
         else:
             format.write(threads, sys.stdout.buffer if format.kind == "binary" else sys.stdout)
+
+    def _checked_again(self, threads: Iterable[Thread]) -> Iterator[Thread]:
+        """Someone may have edited the old file while the analysis ran."""
+        yield from threads
+        self.check()
 
     @property
     def path(self) -> Path | None:

@@ -1,4 +1,4 @@
-"""The one check, for every command, that what it writes is nothing that it reads."""
+"""The one check, for every command, that what it writes is no input and nobody's work."""
 
 from __future__ import annotations
 
@@ -6,13 +6,14 @@ import os
 import stat
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import combinations
 from pathlib import Path
 from typing import IO, Any
 
 from ..errors import ArgthreadError
 from ..io.files import check_writable
+from ..overwriting import check_receipt, check_replaceable, reserved
 from ..readers.earlier_runs import note_output, noted_outputs
 from ..readers.paths import STDIN, resolve
 from ..running.journal import partial_of
@@ -51,11 +52,18 @@ def sparing_inputs(options: Mapping[str, Any]) -> Iterator[None]:
         _check(path, read, inputs, is_export="to" in options)
         check_writable(path)
         inside += _check_folders(path, inputs)
-    try:
-        yield
-    finally:
-        for path in filter(Path.is_file, inside):
-            note_output(path)
+    if "--receipt" in outputs:
+        check_receipt(outputs["--receipt"])
+    if "to" not in options and "--output" in outputs and outputs["--output"].is_file():
+        check_replaceable(outputs["--output"])  # a command with formats does so itself
+    with ExitStack() as stack:
+        if "--output" in outputs:
+            stack.enter_context(reserved(outputs["--output"]))
+        try:
+            yield
+        finally:
+            for path in filter(Path.is_file, inside):
+                note_output(path)
 
 
 def _inputs(options: Mapping[str, Any]) -> Iterator[Path]:

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from ..export.stances import ATTACK, SUPPORT
 from ..thread import Post, Sentence, Thread, tree
+from ..thread.subject import answers
 from .messages import printable
 
 _MAX_LEVELS = 6  # deeper posts stop moving right; their heading still names the parent
@@ -22,6 +23,7 @@ _UNBREAKABLE = re.compile(
     rf"|[「『（]?(?:[^\s{_WIDE}]+|.)[。、，．！？」』）ー]*) *"
 )
 _VERBS = {SUPPORT: ("supports", "blue"), ATTACK: ("attacks", "dark_orange")}
+_SIDE_STYLES = {"for": "blue", "against": "dark_orange"}
 
 
 def show(threads: Iterable[Thread]) -> None:
@@ -33,6 +35,10 @@ def show(threads: Iterable[Thread]) -> None:
 def _lines(thread: Thread, console: Console) -> Iterator[Text]:
     count = f"{len(thread.posts):,} post{'' if len(thread.posts) == 1 else 's'}"
     yield Text.assemble((f"Thread {_flat(thread.id or '')}", "bold underline"), f"  {count}")
+    for name, text in (("Question", thread.question), ("Proposal", thread.proposal)):
+        if text:
+            yield from _wrap(Text.assemble((f"{name}: ", "bold"), _flat(text)), console.width)
+    on_proposal = answers(thread) if thread.proposal else ()
     numbers, total = {}, 0
     order = tree.walk(thread.parents())
     for i, _ in order:
@@ -42,7 +48,7 @@ def _lines(thread: Thread, console: Console) -> Iterator[Text]:
         post = thread.posts[i]
         margin = Text.assemble(("│ " * min(depth, _MAX_LEVELS), "dim"))
         yield margin
-        yield margin + _heading(post)
+        yield margin + _heading(post) + _verdict(post, post.id in on_proposal)
         for number, sentence in enumerate(post.sentences or (), numbers[post.id]):
             kind = "quote" if sentence.quote else "code" if sentence.code else sentence.role or ""
             style = _ROLE_STYLES.get(kind, "")
@@ -79,6 +85,15 @@ def _heading(post: Post) -> Text:
         details += ", not analysed"
     author = f"{_flat(post.author)}  " if post.author else ""
     return Text.assemble((author, "bold cyan"), (details, "dim"))
+
+
+def _verdict(post: Post, is_on_proposal: bool) -> Text:
+    if not (verdict := post.verdict):
+        return Text()
+    on = " the proposal" * is_on_proposal
+    words = f"no side{' on' * is_on_proposal}" if verdict.side == "neither" else verdict.side
+    score = "" if verdict.score is None else f" ({verdict.score:.0%})"
+    return Text.assemble("  ", (words + on + score, _SIDE_STYLES.get(verdict.side, "dim")))
 
 
 def _link(sentence: Sentence, numbers: dict[str, int]) -> Text:

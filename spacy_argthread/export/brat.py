@@ -51,7 +51,9 @@ def write_brat(threads: Iterable[Thread], folder: Path) -> None:
 def _document(thread: Thread) -> tuple[str, dict[str, int]]:
     """The text that brat shows, and the offset of each post in it."""
     title = " ".join([FIRST_WORDS, f"Thread {thread.id or ''}", *model_of(thread)])
-    parts, starts = [one_line(title) + "\n"], {}
+    subject = {"Question": thread.question, "Proposal": thread.proposal}
+    lines = [title, *(f"{name}: {text}" for name, text in subject.items() if text)]
+    parts, starts = ["".join(one_line(line) + "\n" for line in lines)], {}
     length = len(parts[0])
     for post in reading_order(thread):
         by = f" by {post.author}" if post.author else ""

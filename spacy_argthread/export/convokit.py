@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..thread import Thread, tree
-from ..thread.codec import dumps, encode_sentence
+from ..thread.codec import dumps, encode_post, encode_sentence
 from .view import UniqueNames, describe_models, model_of, reading_order
 
 _NO_AUTHOR = "[unknown]"
@@ -34,7 +34,9 @@ def write_convokit(threads: Iterable[Thread], folder: Path) -> None:
     with (folder / "utterances.jsonl").open("w", encoding="ascii", newline="") as stream:
         for thread in threads:
             models.append(model_of(thread))
+            subject = {"argthread_question": thread.question, "argthread_proposal": thread.proposal}
             about = {**thread.meta, "argthread_thread": thread.id}
+            about |= {key: text for key, text in subject.items() if text is not None}
             conversation = {"meta": indexed("conversations", about), "vectors": []}
             for utterance in _utterances(thread, names):
                 indexed("utterances", utterance["meta"])
@@ -64,6 +66,9 @@ def _utterances(thread: Thread, names: UniqueNames) -> Iterator[dict[str, Any]]:
             if sentence.link:
                 data["link"]["post"] = ids[sentence.link.post]
             sentences.append(data)
+        meta = {**post.meta, "argthread_post": post.id, "argthread_sentences": sentences}
+        if post.verdict:
+            meta["argthread_verdict"] = encode_post(post)["verdict"]
         seconds = tree.timestamp(post.time)
         yield {
             "id": ids[post.id],
@@ -72,6 +77,6 @@ def _utterances(thread: Thread, names: UniqueNames) -> Iterator[dict[str, Any]]:
             "speaker": post.author or _NO_AUTHOR,
             "timestamp": None if seconds is None else int(seconds),
             "text": post.text,
-            "meta": {**post.meta, "argthread_post": post.id, "argthread_sentences": sentences},
+            "meta": meta,
             "vectors": [],
         }

@@ -93,6 +93,7 @@ def _node(thread: str, unit: Unit) -> dict[str, Any]:
         start=int(sentence.start),
         end=int(sentence.end),
         author=post.author,
+        verdict=post.verdict and post.verdict.side,
         time=None if post.time is None else str(post.time),
     )
 

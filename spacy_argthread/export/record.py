@@ -2,7 +2,7 @@
 
 A spreadsheet program turns ids into numbers and dates, and drops characters when it saves in
 another encoding. It leaves a cell of ASCII text alone, so each row carries its identity, its exact
-text and its first labels there, as JSON with a checksum. docs/corrections.md gives the format.
+text and its first labels there, as JSON with a checksum. docs/gold.md gives the format.
 """
 
 from __future__ import annotations
@@ -49,6 +49,7 @@ class Record:
     order: int  # the post's position in the thread
     parent: str | None = None
     author: str | None = None
+    writer: str | None = None  # see writer_key
     index: int | None = None  # the sentence's number in the post; None if the post has none
     before: str = ""  # the post's text is before + text + after of each of its rows
     text: str = ""

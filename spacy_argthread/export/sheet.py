@@ -12,6 +12,7 @@ from itertools import chain
 from typing import IO, Any
 
 from ..io.spool import spooled
+from ..privacy.ids import writer_key
 from ..thread import Post, Thread
 from . import added
 from .record import COLUMN, Record, column_names, thread_digest
@@ -122,9 +123,10 @@ def _rows(thread: Thread, first: int) -> Iterator[tuple[dict[str, Cell], dict[st
             order=orders[post.id],
             parent=post.parent,
             author=post.author,
+            writer=writer_key(post),
             added=added.checksum(theirs),
-            about_post=None if index else _about(post.extra, time=post.time, meta=post.meta),
-            about_thread=_about(thread.extra, meta=thread.meta) if row == first else None,
+            about_post=None if index else _about_post(post),
+            about_thread=None if index else _about_thread(thread, is_first=row == first),
         )
         if index is None:
             record = replace(record, text=post.text)
@@ -152,6 +154,17 @@ def _added(cells: dict[str, str]) -> dict[str, Cell]:
         visible(f"added {name}" if is_own_column(name) else name): typed(text)
         for name, text in cells.items()
     }
+
+
+def _about_post(post: Post) -> dict[str, Any] | None:
+    verdict = post.verdict and {"side": post.verdict.side, "score": post.verdict.score}
+    return _about(post.extra, time=post.time, meta=post.meta, verdict=verdict)
+
+
+def _about_thread(thread: Thread, *, is_first: bool) -> dict[str, Any] | None:
+    """Each post repeats what it answers, since the first row may be deleted."""
+    extra, meta = (thread.extra, thread.meta) if is_first else ({}, {})
+    return _about(extra, meta=meta, question=thread.question, proposal=thread.proposal)
 
 
 def _about(extra: dict[str, Any], **fields: Any) -> dict[str, Any] | None:

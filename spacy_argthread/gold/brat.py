@@ -6,6 +6,7 @@ import json
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import ThreadError, brief
@@ -13,6 +14,7 @@ from ..export import brat
 from ..export.stances import STANCES, stance_of
 from ..export.view import ARGUING, Place, Unit, segmented, units_of
 from ..thread import Post, Thread
+from .checked import PREFILLED
 from .edits import Edit, as_gold, warn
 
 _ROLES = {name.lower(): role for role, name in brat.ENTITIES.items()} | {"majorclaim": "claim"}
@@ -91,6 +93,8 @@ def _read_document(path: Path) -> Thread:
                     target_role=marks.roles[target][0] if target else None,
                 )
             )
+    if thread.model is not None and not edits:  # brat has no tick for what is right as it is
+        thread = replace(thread, extra=thread.extra | {PREFILLED: True})
     return as_gold(thread, edits, unlabelled=marks.unclear - marks.roles.keys())
 
 

@@ -10,7 +10,8 @@ from typing import Any
 from ..errors import ThreadWarning
 from ..export.stances import link_to
 from ..export.view import ARGUING, Place, units_of
-from ..thread import Sentence, Thread, tree
+from ..thread import Sentence, Thread, Verdict, tree
+from .verdicts import with_corrected_verdicts
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,9 @@ def apply_edits(thread: Thread, edits: Iterable[Edit]) -> Outcome:
     outcome.applied = [edit for edit in outcome.applied if edit.sets_role or edit.sets_link]
 
     outcome.dropped = graph.change(outcome.applied)
-    outcome.thread = graph.to_thread()
+    outcome.thread = with_corrected_verdicts(
+        graph.to_thread(), {e.place[0] for e in outcome.applied}
+    )
     return outcome
 
 
@@ -90,7 +93,12 @@ def as_gold(
         link = sentence.link and replace(sentence.link, score=None)
         relation = sentence.relation if thread.model is None else None
         graph.update(place, score=None, link=link, relation=relation)
-    return replace(graph.to_thread(), model=None)
+    gold = replace(graph.to_thread(), model=None)
+    gold.posts = [
+        replace(post, verdict=Verdict(post.verdict.side)) if post.verdict else post
+        for post in gold.posts
+    ]
+    return gold
 
 
 def warn(message: str) -> None:

@@ -12,7 +12,7 @@ from ..io import json_stream
 from ..io.column_names import KNOWN, NAMES, fold
 from ..io.sheets import sheets
 from ..io.sources import NotADiscussion, Source
-from ..sheet.rows import is_sheet_header
+from ..sheet.loading import is_sheet_header
 from . import native, own_results
 from .formats import FORMATS, recognisers
 from .letters.documents import kind_of

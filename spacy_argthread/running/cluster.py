@@ -19,6 +19,7 @@ _SETTINGS = {
     "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
     "RAY_IGNORE_UNHANDLED_ERRORS": "1",  # a task that Ray retries is no error of the run
 }
+_VISIBLE_GPUS = "CUDA_VISIBLE_DEVICES"
 # Despite its name, this is what binds Ray to the loopback interface on Linux too.
 _LOCAL = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
@@ -32,10 +33,12 @@ def require_ray() -> None:
 
 
 @contextmanager
-def connected(address: str | None, n_cpus: int | None) -> Iterator[Any]:
+def connected(address: str | None, n_cpus: int | None, gpu_id: int = -1) -> Iterator[Any]:
     """Yield the `ray` module. Ray reads its settings when it is first imported."""
     with (
-        mock.patch.dict(os.environ, _SETTINGS | ({} if address else _LOCAL)),
+        mock.patch.dict(
+            os.environ, _SETTINGS | ({} if address else _local_settings(n_cpus, gpu_id))
+        ),
         warnings.catch_warnings(),
     ):
         import ray
@@ -56,6 +59,15 @@ def connected(address: str | None, n_cpus: int | None) -> Iterator[Any]:
             yield ray
         finally:
             ray.shutdown()
+
+
+def _local_settings(n_actors: int | None, gpu_id: int) -> dict[str, str]:
+    """One actor gets the GPU that was named. Ray gives several actors one each."""
+    if gpu_id < 0 or (n_actors or 1) > 1:
+        return _LOCAL
+    if (visible := os.environ.get(_VISIBLE_GPUS)) is None:
+        return _LOCAL | {_VISIBLE_GPUS: str(gpu_id)}
+    return _LOCAL | {_VISIBLE_GPUS: "".join(visible.split(",")[gpu_id : gpu_id + 1])}
 
 
 def _without_api_server() -> Any:

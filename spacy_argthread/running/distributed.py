@@ -11,7 +11,7 @@ import pickle
 import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
@@ -53,7 +53,9 @@ class _Actor:
         import torch
 
         torch.set_num_threads(1)
-        self.analyzer, self.reader, self.written = analyzer, reader, written
+        # Ray shows an actor only its own GPU, as number 0.
+        self.analyzer = replace(analyzer, gpu_id=min(analyzer.gpu_id, 0))
+        self.reader, self.written = reader, written
 
     def __call__(self, rows: Any) -> dict[str, Any]:
         (row,) = rows.to_pylist()

@@ -24,7 +24,8 @@ class Journal:
     """The lines go to `target` itself, unless that holds earlier results. Then they go to
     TARGET.partial, which replaces it at the end."""
 
-    def __init__(self, target: Path, *, resume: bool) -> None:
+    def __init__(self, target: Path, *, resume: bool, min_score: float = 0.0) -> None:
+        self._min_score = min_score
         self._target = target.resolve() if target.is_symlink() else target
         self._partial = partial_of(target)
         is_taken = self._partial.exists() if resume else target.exists() and target.stat().st_size
@@ -86,6 +87,7 @@ class Journal:
         try:
             written = json.loads(line)
             content, model = _content(written), written["model"]["name"]
+            min_score, lowest = written["model"].get("min_score"), _lowest_score(written)
         except (ValueError, KeyError, TypeError) as error:
             raise self._mismatch("is not an analysed thread") from error
         if thread is None:
@@ -94,6 +96,8 @@ class Journal:
             raise self._mismatch(f"is not the input's thread {brief(thread.id)}")
         if model != model_of(thread):
             raise self._mismatch(f"was analysed by {brief(model)}, not by {model_of(thread)}")
+        if min_score not in (None, self._min_score) or lowest < self._min_score:
+            raise self._mismatch(f"was written with --min-score {min_score or 0}")
 
     def _mismatch(self, problem: str) -> ArgthreadError:
         n_lines, self.n_threads = self.n_threads, 0
@@ -101,6 +105,11 @@ class Journal:
             f"cannot resume: line {n_lines + 1:,} of {self.path} {problem}. Give the input and "
             "options of the first run, or start again without --resume"
         )
+
+
+def _lowest_score(data: dict[str, Any]) -> float:
+    links = (s.get("link") for post in data["posts"] for s in post.get("sentences") or ())
+    return min((link.get("score", 1.0) for link in links if link), default=1.0)
 
 
 def _content(data: dict[str, Any]) -> tuple[Any, list[tuple[Any, ...]]]:

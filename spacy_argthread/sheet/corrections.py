@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -16,10 +16,13 @@ from ..export.view import Place, segmented, units_of
 from ..gold.edits import Edit, apply_edits
 from ..privacy.ids import hashed_id
 from ..thread import Post, Thread
+from .loading import load_sheet
 from .matching import find_sentence
-from .rows import Row, load_sheet
+from .posts import PostFinder
+from .rows import Row
 
 Rows = dict[int, Row]
+_MIN_SHARED = 3  # sentences, for a thread to be known by them
 
 
 class Corrections:
@@ -37,6 +40,10 @@ class Corrections:
             self._by_id[_head(rows).thread].append(rows)
             self._by_digest[_head(rows).digest].append(rows)
         self._by_hashed_id = {hashed_id(id): rows for id, rows in self._by_id.items() if id}
+        self._by_text: dict[str, set[int]] = defaultdict(set)
+        for number, rows in enumerate(self._sheet.threads):
+            for row in rows.values():
+                self._by_text[row.record.text].add(number)
         self._applied: set[Row] = set()
         self._failed: dict[Row, str] = {}
         self._carried: set[Row] = set()
@@ -84,7 +91,19 @@ class Corrections:
         alike = self._by_digest.get(thread_digest(segmented(thread)), [])
         if named:
             return [rows for rows in alike if _head(rows).thread == thread.id] or named
-        return alike if len(alike) == 1 else []
+        return alike if len(alike) == 1 else self._mostly_in(segmented(thread))
+
+    def _mostly_in(self, thread: Thread) -> list[Rows]:
+        """A file that was sorted or added to is often saved under another name as well."""
+        texts = {unit.text for unit in units_of(thread).values()}
+        shared = Counter(number for text in texts for number in self._by_text.get(text, ()))
+        found = [
+            rows
+            for rows, n in ((self._sheet.threads[number], n) for number, n in shared.items())
+            if n >= _MIN_SHARED and 2 * n > len({row.record.text for row in rows.values()})
+            if (_head(rows).about_thread or {}).get("question") in (None, thread.question)
+        ]
+        return found if len(found) == 1 else []
 
     def _carry(self, thread: Thread, rows: Rows) -> Thread:
         """The thread with the cells of the columns that the analyst added."""
@@ -92,7 +111,7 @@ class Corrections:
         cells: dict[tuple[str, int | None], Cells] = {}
         for row in filter(lambda row: row.added, rows.values()):
             with suppress(ArgthreadError):
-                post = finder.post_of(row.record)
+                post = finder.posts.find(row.record.post)
                 is_whole = row.record.index is None and not post.sentences
                 place = (post.id, None) if is_whole else finder.find(row.record)
                 if cells.setdefault(place, row.added) is row.added:
@@ -140,21 +159,14 @@ class _Finder:
 
     def __init__(self, thread: Thread, rows: Rows) -> None:
         self.rows = rows
-        self.posts = {id: post for post in thread.posts for id in (hashed_id(post.id), post.id)}
+        self.posts = PostFinder(thread, (row.record for row in rows.values()))
         self.units = units_of(thread)
         self.layout: dict[int, tuple[Post, int | None]] = {}
         if thread_digest(thread) == _head(rows).digest:  # so even deleted rows are known
             self.layout = dict(enumerate(row_places(thread), _head(rows).first))
 
-    def post_of(self, record: Record) -> Post:
-        """Pseudonymizing may have hashed the id, in the sheet or in the input."""
-        post = self.posts.get(record.post) or self.posts.get(hashed_id(record.post))
-        if post is None:
-            raise ArgthreadError(f"its post {brief(record.post)} is no longer in the thread")
-        return post
-
     def find(self, record: Record) -> Place:
-        post = self.post_of(record)
+        post = self.posts.find(record.post)
         return post.id, find_sentence(post, record.index, record.text)
 
     def find_row(self, number: int) -> tuple[Place, str | None]:

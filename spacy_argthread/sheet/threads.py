@@ -10,10 +10,12 @@ from ..errors import brief
 from ..export.added import Cells, with_cells
 from ..export.stances import link_to
 from ..export.view import Place
+from ..gold.checked import PREFILLED
 from ..gold.edits import as_gold, warn
 from ..thread import Sentence, Thread
 from ..thread.codec import encode_sentence
-from .rows import Row, load_sheet
+from .loading import load_sheet
+from .rows import Row
 
 
 def read_sheet(path: Path | str, *, encoding: str | None = None) -> Iterator[Thread]:
@@ -44,7 +46,9 @@ def _gold_thread(rows: dict[int, Row], source: str) -> Thread:
         for i, row in enumerate(post)
         if row.record.index is not None
     }
-    about = head.about_thread or {}
+    about = next(filter(None, (row.record.about_thread for row in rows.values())), {})
+    if any(row.is_prefilled for row in rows.values()):
+        about = about | {PREFILLED: True}
     data = {**about, "id": head.thread, "posts": [_post(post, places) for post in posts]}
     edits, unlinked = [], []
     for number, row in rows.items():

@@ -20,6 +20,7 @@ from spacy.util import fix_random_seed
 from thinc.api import Adam
 
 from ..errors import ArgthreadError
+from ..gold.checked import count_labelled
 from ..ml.layout import Floats
 from ..ml.shim import parameters_of
 from ..pipeline import ThreadEncoder
@@ -75,7 +76,7 @@ def finetune(
     blend = _CAUTIOUS_BLEND
     if test:
         tuner.train(lessons, "without the held-out posts")
-        if _count(test) >= ENOUGH_SENTENCES:
+        if count_labelled(test) >= ENOUGH_SENTENCES:
             examples = training_examples(nlp, test)
             blend = min(_BLENDS, key=lambda share: tuner.blended(share).loss(examples))
         tuner.blended(blend)
@@ -85,7 +86,7 @@ def finetune(
         tuner.blended(blend)
         for stale in ("accuracy", "performance"):
             nlp.meta.pop(stale, None)
-    return Outcome(_count(train + test), _count(test), blend, before, after)
+    return Outcome(count_labelled(train + test), count_labelled(test), blend, before, after)
 
 
 class _Tuner:
@@ -179,8 +180,3 @@ def _batches(
             part = excerpt(nlp, thread, ids)
             posts = [post if post.id in ids else as_context(post) for post in part.posts]
             yield replace(part, posts=posts, meta={**part.meta, "weight": 1})
-
-
-def _count(threads: list[Thread]) -> int:
-    sentences = (s for thread in threads for post in thread.posts for s in post.sentences or ())
-    return sum(bool(s.role or s.link) and not (s.quote or s.code) for s in sentences)

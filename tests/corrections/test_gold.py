@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from spacy_argthread import Post, Thread, ThreadError, ThreadWarning, read
 from spacy_argthread.cli.outputs import Outputs
 from spacy_argthread.gold.brat import is_brat, read_brat
-from spacy_argthread.sheet.rows import is_sheet_header
+from spacy_argthread.sheet.loading import is_sheet_header
 from spacy_argthread.sheet.threads import read_sheet
 
 from ..export.samples import TEXTS, analysed, as_gold, chain, graphs, hostile, labels, post, road

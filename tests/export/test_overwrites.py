@@ -1,19 +1,30 @@
 import errno
+import html
+import io
 import json
 import os
+import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
+import docx
+import openpyxl
 import pytest
+from openpyxl.utils.escape import unescape
 from typer.testing import CliRunner
 
 from spacy_argthread import ArgthreadError
 from spacy_argthread.cli import app
 from spacy_argthread.cli.outputs import Outputs
 from spacy_argthread.cli.overwrites import sparing_inputs
+from spacy_argthread.export.excel import build_workbook, check_size, make_cell
+from spacy_argthread.export.formats import FORMATS
+from spacy_argthread.overwriting import reserved
 from spacy_argthread.running.journal import Journal
 
+from ..corrections.sheets import edited
 from .samples import chain, road
 from .test_outputs import contents
 
@@ -56,6 +67,11 @@ def files(tmp_path, monkeypatch):
         ("convert c.convokit/utterances.jsonl -o c.convokit", "holds the input"),
         ("convert in/a.csv -o new.json --receipt in/../new.json", "are one file"),
         ("convert in/a.csv -o locked.jsonl", "read-only"),
+        ("convert in/a.csv --receipt sheet.csv", "not a receipt"),
+        ("convert in/a.csv --receipt ids.txt", "not a receipt"),
+        ("convert in/a.csv --receipt b.jsonl.partial", "not a receipt"),
+        ("convert sheet.csv -o in/a.csv", "no export"),
+        ("evaluate sheet.csv -o in/a.csv --model sm", "no export"),
         ("analyze in/a.csv --receipt locked.jsonl --model sm", "read-only"),
     ],
 )
@@ -87,6 +103,92 @@ def test_a_runs_own_output_in_the_input_folder_is_replaced():
     for _ in range(2):
         assert run("convert in -o in/out.jsonl").exit_code == 0
     assert run("convert in -o in/a.csv").exit_code == 2
+
+
+def test_a_receipt_replaces_a_receipt():
+    for _ in range(2):
+        assert run("convert in/a.csv --receipt r.json").exit_code == 0
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.xlsx", "out.brat"])
+def test_a_second_run_on_one_output_is_refused(tmp_path, name):
+    with reserved(Path(name)):
+        result = run(f"convert in/a.csv -o {name}")
+    assert result.exit_code == 2 and "another run is writing" in result.stderr
+    assert run(f"convert in/a.csv -o {name}").exit_code == 0
+    assert not list(tmp_path.glob(".*"))
+
+
+def edit(path):
+    if path.suffix == ".csv":
+        path.write_bytes(path.read_bytes().replace(b"\r\n", b"\r\nMine,,\r\n", 1))
+    elif path.suffix == ".xlsx":
+        book = openpyxl.load_workbook(path)
+        book.create_sheet("Mine")
+        book.save(path)
+    else:
+        document = docx.Document(path)
+        document.add_paragraph("Mine")
+        document.save(path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["themes.csv", "digest.xlsx", "digest.docx"])
+def test_a_digests_export_is_replaced_until_it_is_edited(name):
+    line = f"digest b.jsonl.partial --format threads --model sm -o {name}"
+    assert [run(line).exit_code, run(line).exit_code] == [0, 0]
+    edit(Path(name))
+    before = Path(name).read_bytes()
+    for again in (line, f"{line} --to json", f"convert in/a.csv --receipt {name}"):
+        assert run(again).exit_code == 2 and Path(name).read_bytes() == before
+
+
+def test_a_sheet_with_a_deleted_row_is_kept():
+    edited(Path("sheet.csv"), [road()], {5: None})
+    assert "was edited" in run("convert in/a.csv -o sheet.csv").stderr
+
+
+def test_a_sheet_that_is_edited_during_the_run_is_kept():
+    def slowly():
+        yield road()
+        edit(Path("out.xlsx"))
+
+    Outputs(Path("out.xlsx")).write([road()])
+    with pytest.raises(ArgthreadError, match="was edited"):
+        Outputs(Path("out.xlsx")).write(slowly())
+    assert "Mine" in openpyxl.load_workbook("out.xlsx").sheetnames
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_full_disk_is_named_in_every_format(tmp_path, name):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    FORMATS[name].save([road()], Path("warm"))
+    before = contents(tmp_path)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(ArgthreadError, match="cannot write"):
+            FORMATS[name].save([chain(150)], Path("warm"))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert contents(tmp_path) == before
+
+
+def test_excel_gets_no_more_than_a_cell_holds_and_no_false_escape():
+    texts = ["😀" * 20_000, "_x0041_" * 4_500, "_x00e9_ _xD83D_"]
+
+    def fill(book):
+        page = book.create_sheet()
+        page.append([make_cell(page, text) for text in texts])
+
+    with zipfile.ZipFile(io.BytesIO(build_workbook(fill))) as archive:
+        xml = "".join(archive.read(n).decode() for n in archive.namelist() if n.endswith(".xml"))
+    stored = re.findall("<t[ >][^<]*", html.unescape(xml))
+    long, escapes, short = (unescape(text.partition(">")[2]) for text in stored)
+    assert long == "😀" * 16_383 + "…" and [escapes, short] == texts[1:]
+    check_size(1_048_576)
+    with pytest.raises(ArgthreadError, match="1,048,577 rows"):
+        check_size(1_048_577)
 
 
 def test_a_device_may_be_named_twice():

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from spacy_argthread.cli import app
 
-from ..helpers import gold_thread
+from ..helpers import gold_thread, labelled_post
 from .stand_in import all_claims, asked_in, completion, text_of
 
 KEY = "sk-a-secret-of-the-test"
@@ -80,7 +80,6 @@ def test_a_refused_comment_costs_its_table_only_its_own_labels(server, run, tmp_
     server.answer = nonsense_on("park")
     result = run("analyze", source)
     roles = [post["sentences"][0].get("role") for post in json.loads(result.stdout)["posts"]]
-    print(result.stderr)
     assert (result.exit_code, roles) == (1, ["claim", None, "claim"])
     assert "post 'b': has no labels" in result.stderr
 
@@ -125,8 +124,13 @@ def test_the_key_is_sent_and_never_written(server, run, tmp_path, monkeypatch):
 
 
 def test_evaluate_counts_a_refused_thread_as_missed(server, run, tmp_path):
-    source = write(tmp_path / "gold.jsonl", gold_thread().to_dict(), gold_thread("park").to_dict())
     server.answer = nonsense_on("park")
+    whole = {"posts": [labelled_post("a", None, ("Close the park.", "claim"))]}
+    source = write(
+        tmp_path / "gold.jsonl",
+        whole,
+        {"posts": [labelled_post("a", None, ("Close it.", "claim"))]},
+    )
     result = run("evaluate", source)
     assert result.exit_code == 1 and "1 of 2, count as missed" in result.stderr
     assert json.loads(result.stdout)["claim_r"] == 0.5

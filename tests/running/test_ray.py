@@ -11,6 +11,9 @@ from typer.testing import CliRunner
 
 from spacy_argthread import read
 from spacy_argthread.cli import app
+from spacy_argthread.running.analyzer import Analyzer
+from spacy_argthread.running.cluster import _local_settings
+from spacy_argthread.running.distributed import _Actor
 
 from .inputs import rounded, write_dump, write_threads
 
@@ -68,6 +71,22 @@ def test_parquet_shards_keep_the_order_and_a_resumed_run_writes_what_is_missing(
     assert first.stat().st_mtime_ns == written
     found = [json.dumps(thread.to_dict()) for thread in read(out)]
     assert rounded(found) == rounded(locally(source).stdout.splitlines())
+
+
+@pytest.mark.parametrize(("named", "seen"), [(-1, -1), (0, 0), (3, 0)])
+def test_an_actor_sees_its_gpu_as_the_first(monkeypatch, named, seen):
+    monkeypatch.setattr("torch.set_num_threads", lambda _: None)
+    assert _Actor(Analyzer("sm", named), None, set()).analyzer.gpu_id == seen
+
+
+def test_a_local_ray_is_shown_the_gpu_that_was_named(monkeypatch):
+    def shown(n_actors, gpu_id):
+        return _local_settings(n_actors, gpu_id).get("CUDA_VISIBLE_DEVICES")
+
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    assert [shown(None, -1), shown(None, 1), shown(2, 1)] == [None, "1", None]
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,6")
+    assert [shown(1, 1), shown(1, 2)] == ["6", ""]
 
 
 def test_without_ray_the_error_names_the_extra(tmp_path, monkeypatch):

@@ -24,7 +24,7 @@ def analyze(
         long_runs.run_on_ray(inputs, outputs, analysis)
         return inputs.finish()
     outputs.check()
-    if journal := long_runs.journal(inputs, outputs):
+    if journal := long_runs.journal(inputs, outputs, analysis.min_score):
         run_into(journal, inputs, analysis, edits)
     else:
         shown = outputs.output is None and sys.stdout.isatty()

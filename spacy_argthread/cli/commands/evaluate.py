@@ -9,6 +9,7 @@ import typer
 from rich.table import Table
 
 from ...errors import ThreadError
+from ...gold.checked import count_labelled, only_checked
 from ...llm.labeller import prepare
 from ...thread import Thread
 from ...thread.scoring import Scores, score_threads
@@ -63,6 +64,11 @@ def evaluate(
 
     gold = list(inputs.threads())
     require_labels(gold, ", ".join(inputs.paths or ["stdin"]))
+    if n_unchecked := count_labelled(gold) - count_labelled(only_checked(gold)):
+        messages.warn(
+            f"{n_unchecked:,} of the gold's labels are a model's own and are not marked as "
+            "checked, so the scores favour that model"
+        )
     results = list(track(analysis.attempt(gold), lambda: None, note=analysis.note))
     predicted = [
         _missed(thread, result, inputs) if isinstance(result, ThreadError) else result

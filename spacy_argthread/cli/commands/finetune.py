@@ -13,7 +13,9 @@ from rich.console import Console
 from rich.table import Table
 
 from ...errors import ArgthreadError
+from ...gold.checked import count_labelled, only_checked
 from ...running.analyzer import Analyzer
+from ...thread import Thread
 from .. import messages
 from ..inputs import Inputs
 
@@ -48,10 +50,12 @@ def finetune(
     epochs: Annotated[int, typer.Option(min=1, metavar="N")] = EPOCHS,
     learn_rate: Annotated[float, typer.Option(min=0.0, metavar="RATE")] = LEARN_RATE,
 ) -> None:
-    """Adapt a pipeline to gold threads, a corrected sheet or the output of --model llm.
+    """Adapt a pipeline to gold threads, a sheet's checked rows or the output of --model llm.
 
     Part of the gold is held out, to show the scores before and after.
     """
+    from safetensors import SafetensorError
+
     from ...training.bundle import bundle
     from ...training.corpus import require_labels
     from ...training.finetuning import finetune as adapt
@@ -59,6 +63,7 @@ def finetune(
     _check_output(output, model)
     gold = list(inputs.threads())
     require_labels(gold, ", ".join(inputs.paths or ["stdin"]))
+    gold = _checked(gold)
     analyzer = Analyzer(model)
     ((name, _),) = Counter(map(analyzer.name_for, gold)).most_common(1)
     nlp = analyzer.pipeline(name)
@@ -67,12 +72,28 @@ def finetune(
     groups = sorted({*nlp.meta.get("trained_on_groups", ()), *named})
     meta = {"name": f"{nlp.meta['name'].removesuffix('_tuned')}_tuned", "trained_on_groups": groups}
     with TemporaryDirectory(dir=output.resolve().parent, prefix=".argthread") as scratch:
-        bundle(nlp, Path(scratch, "new"), meta)
+        try:
+            bundle(nlp, Path(scratch, "new"), meta)
+        except (OSError, SafetensorError) as error:
+            raise ArgthreadError(f"cannot write {output}: {error}") from error
         shutil.rmtree(output, ignore_errors=True)
         Path(scratch, "new").rename(output)
     _show(outcome, name)
     messages.say(f"use it with --model {output}")
     inputs.finish()
+
+
+def _checked(threads: list[Thread]) -> list[Thread]:
+    gold = only_checked(threads)
+    n_labelled, n_checked = count_labelled(threads), count_labelled(gold)
+    how = "In a sheet, set `corrected` to yes on each row that is right as it is"
+    if n_labelled and not n_checked:
+        raise ArgthreadError(f"all labels are a model's own, and none was checked. {how}")
+    if n_checked < n_labelled:
+        messages.say(
+            f"learning from the {n_checked:,} of {n_labelled:,} sentences that were checked. {how}"
+        )
+    return gold
 
 
 def _check_output(output: Path, model: str) -> None:
