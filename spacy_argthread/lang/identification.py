@@ -28,8 +28,15 @@ _PROSE_CHARS = 500  # of a post, so that a long one does not outvote all others
 _MIN_BYTES = 20
 _SHORT_BYTES = 40
 _MIN_PROBABILITY = 0.5
+_SURE, _SURE_IF_SHORT, _RULED_OUT = 0.5, 0.8, 0.01
 _NO_FOLDER_ODDS = 0.25  # short Spanish often passes for Galician
 _DEFAULT_ODDS = 3.0
+# Without a letter or a small word of another language, no post is put to py3langid.
+_FOREIGN_SIGN = re.compile(
+    r"[^\W\x00-\x7f]|\b(?:de|del|la|las|el|els|los|les|le|que|en|es|est|une?|una|por|para|per|pas"
+    r"|des|du|je|con|amb|muy|molt|y|et|der|das|den|ist|und|ich|nicht|eine?|wir|sie|zu|il|di|che"
+    r"|non|het|een|niet|nie|na|se|um|uma|ve|bir|yn|yr|och|og|ja|ya|dan|ang)\b"
+)
 _NOT_PROSE = re.compile(r"`[^`\n]{1,200}+`|(?<![!-~])(?=[!-~]*?(?:://|www\.|@))[!-~]++")
 # Not \W, which would also take the vowel signs of Hindi and Thai
 _SIGNS = re.compile(
@@ -49,6 +56,27 @@ def identify(source: Thread | str) -> str | None:
             if weights[code] > half:
                 return code
     return next(iter(_shares(samples)), None)
+
+
+def other_language(text: str, usual: str) -> str | None:
+    """The language of a post that is clearly not in its thread's `usual` one, or else None."""
+    is_usual = LANGUAGES[usual].is_evident if usual in LANGUAGES else None
+    start = text[:_PROSE_CHARS].lower()
+    if is_usual and is_usual(start):
+        return None
+    if usual == DEFAULT and not _FOREIGN_SIGN.search(start):
+        return None
+    prose = _prose(text)
+    is_long = len(prose.encode()) >= _MIN_BYTES
+    if code := _evident(prose):
+        return code if code != usual and (is_long or not prose.isascii()) else None
+    if not is_long:
+        return None
+    odds = dict(_identifier().rank(prose))
+    best = _classify(prose)
+    is_short = len(prose.encode()) < _SHORT_BYTES
+    is_sure = best and odds[best] >= (_SURE_IF_SHORT if is_short else _SURE)
+    return best if is_sure and best != usual and odds.get(usual, 0.0) < _RULED_OUT else None
 
 
 def language_shares(source: Thread | str) -> dict[str, float]:

@@ -3,17 +3,28 @@
 from __future__ import annotations
 
 import gc
+import json
 import os
 from collections.abc import Iterable, Iterator
 from copy import copy
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import ArgthreadError
-from ..thread import Thread
+from ..thread import Post, Thread
 from ..thread.subject import answers
-from .routing import MISMATCH, choose_pipeline, language_of, language_status, marked
+from .mixed import by_language
+from .routing import (
+    MISMATCH,
+    Identified,
+    choose_pipeline,
+    language_of,
+    language_status,
+    marked,
+    trusted,
+)
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -77,10 +88,23 @@ class Analyzer:
             gc.freeze()  # or each full collection would walk torch and spaCy, a tenth of the time
         return self._loaded[name]
 
+    def meta_for(self, language: str | None) -> dict[str, Any]:
+        """That of the language's pipeline. A bundled one is not loaded for it."""
+        name = self._name_in(language)
+        if name not in self._loaded and name in self._bundled:
+            from ..loading import PIPELINES
+
+            return _read_meta(PIPELINES / name)
+        return (self._loaded.get(name) or self.pipeline(name)).meta
+
     def __call__(self, batch: list[Thread]) -> list[Thread]:
+        return list(map(self.filtered, by_language(batch, self._analyze, self.meta_for, trusted)))
+
+    def _analyze(self, batch: list[Identified]) -> list[Thread]:
         from ..doc import record
 
-        languages, analysed = list(map(language_of, batch)), list(batch)
+        languages = [thread.language for thread in batch]
+        analysed: list[Thread] = list(batch)
         names = list(map(self._name_in, languages))
         for name in dict.fromkeys(names):
             places = [i for i, own in enumerate(names) if own == name]
@@ -88,14 +112,19 @@ class Analyzer:
             nlp = self.pipeline(name)
             docs, meta = nlp.pipe(threads, batch_size=len(threads)), nlp.meta
             for i, doc in zip(places, docs, strict=True):
-                analysed[i] = self.filtered(marked(record.require(doc).thread, languages[i], meta))
+                analysed[i] = marked(record.require(doc).thread, languages[i], meta)
                 if analysed[i].proposal and _judge_of(nlp) is None:
                     analysed[i] = self._judged(analysed[i], languages[i])
         return analysed
 
     def judge(self, threads: Iterable[Thread]) -> list[Thread]:
         """Copies of analysed threads, with new verdicts on their `proposal` and no other change."""
-        return [self._judged(thread, language_of(thread)) for thread in threads]
+        return by_language(
+            threads,
+            lambda parts: [self._judged(part, part.language) for part in parts],
+            lambda language: self._judging_pipeline(language).meta,
+            _with_trusted_verdict,
+        )
 
     def _judged(self, thread: Thread, language: str | None) -> Thread:
         nlp = self._judging_pipeline(language)
@@ -132,7 +161,21 @@ class Analyzer:
         return self._judges[name]
 
     def filtered(self, thread: Thread) -> Thread:
-        return thread.without_weak_links(self.min_score) if self.min_score else thread
+        if not self.min_score:
+            return thread
+        kept = thread.without_weak_links(self.min_score)
+        kept.model = kept.model and kept.model | {"min_score": self.min_score}
+        return kept
+
+
+def _with_trusted_verdict(post: Post, status: str) -> Post:
+    is_guess = post.verdict and post.verdict.score is not None
+    return replace(post, verdict=None) if status == MISMATCH and is_guess else post
+
+
+@cache
+def _read_meta(folder: Path) -> dict[str, Any]:
+    return json.loads((folder / "meta.json").read_bytes())
 
 
 def _judge_of(nlp: Language) -> Any:

@@ -12,6 +12,7 @@ from ..thread import Post, Sentence, Thread
 
 MULTILINGUAL = "xx"
 MISMATCH, UNMEASURED = "mismatch", "unmeasured"
+OTHER_LANGUAGES = "other_languages"
 _MEASURES = ("accuracy", "share_error")
 
 
@@ -42,10 +43,15 @@ def identified(batches: Iterable[list[Thread]]) -> Iterator[Thread]:
             votes[code] = votes.get(code, 0) + len(short) / 2
         usual = max(votes, key=votes.__getitem__, default=None)
         for thread, code in zip(batch, codes, strict=True):
-            if not isinstance(thread, Identified):
-                given = {each.name: getattr(thread, each.name) for each in fields(Thread)}
-                thread = Identified(**given, language=code or usual)
-            yield thread
+            yield with_language(thread, code or usual)
+
+
+def with_language(thread: Thread, language: str | None, **changes: Any) -> Identified:
+    """A thread whose language was settled keeps that, unless it is changed."""
+    if isinstance(thread, Identified) and not changes:
+        return thread
+    given = {each.name: getattr(thread, each.name) for each in fields(Thread)}
+    return Identified(**given | changes, language=language)
 
 
 def _identify_together(threads: list[Thread]) -> str | None:
@@ -69,36 +75,47 @@ def marked(thread: Thread, language: str | None, meta: dict[str, Any]) -> Thread
     """The result of the pipeline with this `meta`, less what cannot be trusted in `language`."""
     if (status := language_status(language, meta)) is None:
         return thread
-
-    def trusted(sentence: Sentence, post: Post) -> Sentence:
-        link = sentence.link
-        if status == MISMATCH and link and link.post != post.id:
-            link = replace(link, label=None, neutral=False)
-        return replace(sentence, link=link, relation=None)
-
-    posts = [
-        replace(post, sentences=post.sentences and [trusted(s, post) for s in post.sentences])
-        for post in thread.posts
-    ]
-    for post in posts:
-        post.verdict = None if status == MISMATCH else post.verdict
+    posts = [trusted(post, status) for post in thread.posts]
     model = {key: value for key, value in (thread.model or {}).items() if key not in _MEASURES}
     model["language"] = {"detected": language, "status": status}
     return replace(thread, posts=posts, model=model)
 
 
+def other_languages(thread: Thread) -> list[dict[str, Any]]:
+    """For the posts that are not in the thread's language: `detected`, `status` and `posts`."""
+    parts = (thread.model or {}).get(OTHER_LANGUAGES)
+    return [
+        part
+        for part in (parts if isinstance(parts, list) else ())
+        if isinstance(part, dict) and {"detected", "status", "posts"} <= part.keys()
+    ]
+
+
+def trusted(post: Post, status: str) -> Post:
+    def sentence(given: Sentence) -> Sentence:
+        link = given.link
+        if status == MISMATCH and link and link.post != post.id:
+            link = replace(link, label=None, neutral=False)
+        return replace(given, link=link, relation=None)
+
+    sentences = post.sentences and list(map(sentence, post.sentences))
+    return replace(post, sentences=sentences, verdict=None if status == MISMATCH else post.verdict)
+
+
 class OtherLanguages:
-    """Counts the marked threads, for a warning at the end of a run."""
+    """Counts the marked threads and posts, for a warning at the end of a run."""
 
     def __init__(self) -> None:
-        self.counts: Counter[tuple[str, str]] = Counter()
+        self.counts: Counter[tuple[str, str, str]] = Counter()
 
     def add(self, thread: Thread) -> str | None:
         """Returns the thread's status, if it has one."""
+        for part in other_languages(thread):
+            self.counts[str(part["status"]), str(part["detected"]), "post"] += part["posts"]
         mark = (thread.model or {}).get("language")
         if not isinstance(mark, dict) or mark.get("status") not in (MISMATCH, UNMEASURED):
             return None
-        self.counts[mark["status"], str(mark.get("detected"))] += 1
+        self.counts[mark["status"], str(mark.get("detected")), "thread"] += 1
         return mark["status"]
 
     def warnings(self) -> Iterator[str]:
@@ -109,8 +126,8 @@ class OtherLanguages:
         }
         for status, consequence in consequences.items():
             found = [
-                f"{n:,} thread{'s' * (n > 1)} in {get_language(code).name}"
-                for (own, code), n in self.counts.most_common()
+                f"{n:,} {noun}{'s' * (n > 1)} in {get_language(code).name}"
+                for (own, code, noun), n in self.counts.most_common()
                 if own == status
             ]
             if found:

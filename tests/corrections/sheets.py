@@ -22,6 +22,7 @@ def write_csv(path, rows, *, encoding="utf-8", **dialect):
 
 def edited(path, threads, changes):
     """Export to `path`, then set the cells in {row: {column: value}}. None deletes a CSV row."""
+    path.unlink(missing_ok=True)
     Outputs(path).write(threads)
     if path.suffix == ".xlsx":
         book = openpyxl.load_workbook(path)

@@ -19,13 +19,19 @@ READERS = {"csv": read_sheet, "xlsx": read_sheet, "brat": read_brat}
 pytestmark = pytest.mark.filterwarnings("error::spacy_argthread.ThreadWarning")
 
 
+def prefilled(thread):
+    gold = as_gold(thread)
+    gold.extra["prefilled"] = True
+    return gold
+
+
 @pytest.mark.parametrize("name", READERS)
 def test_whole_threads_come_back(tmp_path, name):
     long = analysed(post("a", None, None, ("word  😀_x" * 12_000, "claim")))
     replies_first = analysed(*reversed(road().to_dict()["posts"]), id=None)
     threads = [road(), road(), hostile(), long, replies_first, chain(1100)]
     Outputs(tmp_path / "out", name).write(threads)
-    assert list(READERS[name](tmp_path / "out")) == [as_gold(thread) for thread in threads]
+    assert list(READERS[name](tmp_path / "out")) == list(map(prefilled, threads))
 
 
 @pytest.mark.parametrize("name", ["csv", "brat"])
@@ -34,7 +40,7 @@ def test_whole_threads_come_back(tmp_path, name):
 def test_any_text_comes_back(tmp_path_factory, name, thread):
     path = tmp_path_factory.getbasetemp() / f"any.{name}"
     Outputs(path).write([thread])
-    assert list(READERS[name](path)) == [as_gold(thread)]
+    assert list(READERS[name](path)) == [prefilled(thread)]
 
 
 @pytest.mark.parametrize("name", ["sheet_v1.csv", "sheet_v1.xlsx", "brat_v1"])

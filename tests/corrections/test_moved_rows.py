@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from spacy_argthread import read
+from spacy_argthread import Post, Thread, read
 from spacy_argthread.privacy.pseudonyms import pseudonymize
 
 from .sheets import edited
@@ -65,8 +65,13 @@ def test_a_withdrawn_comments_correction_goes_to_no_twin(tmp_path, columns):
 
 
 def test_twins_that_nothing_tells_apart_are_named(tmp_path):
-    names, (message,) = corrected(tmp_path, [NEW, *ROWS], (2,))
-    assert names == ["Tom Vole"] and "nothing tells its comment from another" in message
+    first, second = (Thread([Post(row[2]) for row in rows]) for rows in (ROWS, [NEW, *ROWS]))
+    first.id = second.id = "t"
+    thread, (message,) = rerun(
+        edited(tmp_path / "a.csv", [first], {RAJ: {"role": "claim"}}), second
+    )
+    assert "nothing tells its comment from another" in message
+    assert not any(post.is_labelled for post in thread.posts)
 
 
 def test_rows_added_at_the_end_move_nothing(tmp_path):

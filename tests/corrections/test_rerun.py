@@ -209,8 +209,8 @@ def test_absent_posts_and_threads_are_named(sheet):
     path = sheet({10: {"role": "none"}})
     shorter = Thread(road().posts[:2], id="0042")
     assert rerun(path, shorter)[1] == ["row 10: its post '1e5' is no longer in the thread"]
-    shorter.id = "other"
-    assert rerun(path, shorter)[1] == ["row 10: its thread '0042' is not in the input"]
+    other = analysed(post("007", None, None, ("Plant trees.", "claim")), id="other")
+    assert rerun(path, other)[1] == ["row 10: its thread '0042' is not in the input"]
 
 
 def test_threads_are_told_by_content_where_ids_fail(sheet):

@@ -11,7 +11,8 @@ from typer.testing import CliRunner
 from spacy_argthread import ArgthreadError, Link, Relation, attach, loading, to_thread
 from spacy_argthread.cli import app
 from spacy_argthread.doc import record
-from spacy_argthread.running import analyzer
+from spacy_argthread.running import analyzer, mixed
+from spacy_argthread.thread.subject import opening_post
 
 TEXTS = {
     "en": "The council should close the road to cars. It is not safe for the children there.",
@@ -78,7 +79,6 @@ def analyze(kinds, *options):
         (True, "xx_trf", "ja", "xx_trf", "unmeasured"),
         (True, "sm", "es", "en_sm", "mismatch"),
         (True, "ja_trf", "en", "ja_trf", "mismatch"),
-        (False, None, "es", "en_sm", "mismatch"),
         (None, None, "es", "en_trf", "mismatch"),
     ],
 )
@@ -110,6 +110,64 @@ def test_threads_that_are_all_short_are_told_together(bundle):
     threads, said = analyze(["Muy bien. Gracias.", "Yo no. Qué pena.", "Estoy. De acuerdo."])
     assert [thread["model"]["language"]["detected"] for thread in threads] == ["es"] * 3
     assert "3 threads in Spanish" in said
+
+
+def analyze_mixed(posts, *options):
+    """Each post is its id, its parent and its language."""
+    given = [{"id": id, "parent": parent, "text": TEXTS[lang]} for id, parent, lang in posts]
+    line = json.dumps({"posts": given})
+    result = CliRunner().invoke(app, ["analyze", *options], line, catch_exceptions=False)
+    thread = json.loads(result.stdout)
+    assert [post["id"] for post in thread["posts"]] == [post[0] for post in posts]
+    return thread, result.stderr
+
+
+ENGLISH = [(f"e{i}", None, "en") for i in range(4)]
+
+
+def test_an_independent_comment_goes_to_its_own_pipeline_with_its_replies(bundle, monkeypatch):
+    bundle("xx_trf")
+    read_by, analyze_parts = {}, analyzer.Analyzer._analyze
+
+    def spy(self, parts):
+        results = analyze_parts(self, parts)
+        read_by.update({p.id: result.model["name"] for result in results for p in result.posts})
+        assert not any(map(opening_post, results))
+        return results
+
+    monkeypatch.setattr(analyzer.Analyzer, "_analyze", spy)
+    monkeypatch.setattr(mixed, "language_of", lambda _: "en")
+    posts = [("s", None, "es"), *ENGLISH, ("r", "s", "short"), ("j", None, "ja")]
+    thread, said = analyze_mixed(posts)
+    assert [read_by[id] for id in ("e0", "s", "r", "j")] == ["en_trf", "xx_trf", "xx_trf", "ja_trf"]
+    assert thread["model"]["name"] == "en_trf" and not thread["meta"] and "warning" not in said
+    assert thread["model"]["other_languages"][0] == {"detected": "es", "status": None, "posts": 2}
+
+
+@pytest.mark.parametrize(("parent", "model"), [("e0", "trf"), (None, "sm"), (None, "en_trf")])
+def test_a_post_that_no_pipeline_of_its_language_can_read_is_named(
+    bundle, monkeypatch, parent, model
+):
+    bundle("xx_trf")
+    monkeypatch.setattr(mixed, "language_of", lambda _: "en")
+    thread, said = analyze_mixed([*ENGLISH, ("s", parent, "es")], "--model", model)
+    assert "1 post in Spanish: read by a pipeline of another language" in said
+    claim, premise = thread["posts"][-1]["sentences"]
+    assert not (claim.get("link") or {}).get("label") and "relation" not in premise
+
+
+@pytest.mark.parametrize(("first", "second"), [(0.5, 0), (0.5, 0.6), (0, 0.95)])
+def test_a_resumed_run_takes_no_other_min_score(bundle, tmp_path, first, second):
+    out, source = tmp_path / "out.jsonl", tmp_path / "in.jsonl"
+    (thread,), _ = analyze(["en"], "--min-score", first)
+    out.write_text(kept := json.dumps(thread) + "\n")
+    source.write_text(kept)
+    analyze(["en", "en"], "-o", out, "--resume", "--min-score", first)
+    out.write_text(kept)
+    options = [source, "-o", out, "--resume", "--min-score", second]
+    result = CliRunner().invoke(app, ["analyze", *map(str, options)])
+    assert result.exit_code == 2 and f"with --min-score {first}" in result.stderr
+    assert out.read_text() == kept
 
 
 def test_a_resumed_run_routes_short_threads_as_the_first_did(bundle, tmp_path):
