@@ -16,7 +16,7 @@ from .sources import post_source
 DIGEST_VERSION = 1
 _KEY_THEMES = 3
 _KEY_REASONS = 2
-_MIN_CAMPAIGN = 3  # people
+_MIN_CAMPAIGN = 3  # people; in a large consultation one in fifty, or ten
 
 
 def findings_to_dict(findings: Findings, sample: Sample, lists: ClaimLists) -> Item:
@@ -140,7 +140,7 @@ def _key_findings(data: Item) -> Iterator[Item]:
             counts = {key: reason[key] for key in ("theme", "people", "share")}
             yield {"kind": "reason", "side": side, "question": text, **counts}
     for same in data["repeated"]:
-        if same["people"] >= _MIN_CAMPAIGN:
+        if same["people"] >= max(_MIN_CAMPAIGN, min(10, data["totals"]["people"] / 50)):
             counts = {key: same[key] for key in ("text", "people")}
             part = share(same["people"], data["totals"]["people"])
             yield {"kind": "campaign", **counts, "share": part}

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from ..export.text import one_line
-from .counts import Item, count_crowd, share
+from .counts import Item, count_crowd, count_sides, everyone, share
 from .findings import Findings
 from .meaning import plain_form
 from .sources import sentence_source
@@ -19,7 +19,7 @@ _N_EXAMPLES = 15
 _EXAMPLE_CHARS = 1000
 _MIN_VOICE = 0.2  # of a theme's people, for their side to be quoted in any case
 _MIN_REASON_PEOPLE = 3
-_MIN_REASON_RATIO = 1.5
+_REASON_RATIO = 1.5
 _MIN_REASON_Z = 1.64
 _OTHER_SIDE = {"for": "against", "against": "for"}
 
@@ -145,12 +145,19 @@ class QuestionWriter:
     def _reasons(self, side: str) -> list[Item]:
         """The themes that this side raises clearly more than the other does.
 
-        What both raise alike, such as a benefit that opponents grant, is no reason for either.
+        What both raise alike is no reason for either. Nor are the answers to a question that draws
+        the other side, such as the drawbacks that supporters grant.
         """
-        totals, other, reasons = self._crowd["verdicts"], _OTHER_SIDE[side], []
+        findings, other, reasons = self._findings, _OTHER_SIDE[side], []
+        writers = count_sides(findings, findings.people(findings.answers))["verdicts"]
+        totals = count_sides(findings, everyone(findings))["verdicts"]
+        if _exceeds(self._crowd["verdicts"], writers, other):
+            return []
         for theme in self.themes:
-            shares = {own: share(theme["verdicts"][own], totals[own]) for own in _OTHER_SIDE}
-            if _stands_out(*((theme["verdicts"][own], totals[own]) for own in (side, other))):
+            counts = theme["verdicts"]
+            shares = {own: share(counts[own], totals[own]) for own in _OTHER_SIDE}
+            is_large = counts[side] >= _MIN_REASON_PEOPLE and shares[side] > shares[other]
+            if is_large and (not writers[other] or _exceeds(counts, writers, side, _REASON_RATIO)):
                 code = self._findings.themes[theme["id"]]
                 points = [own for own in self._coding.quotes[code.id] if self._side(own) == side]
                 reasons.append(
@@ -165,11 +172,12 @@ class QuestionWriter:
         return sorted(reasons, key=lambda reason: -reason["people"])
 
 
-def _stands_out(own: tuple[int, int], other: tuple[int, int]) -> bool:
-    """Of each side, the people in a theme and in all. The gap must be large, and beyond chance."""
-    if own[0] < _MIN_REASON_PEOPLE or not other[1]:
-        return own[0] >= _MIN_REASON_PEOPLE
-    pooled = (own[0] + other[0]) / (own[1] + other[1])
-    spread = math.sqrt(pooled * (1 - pooled) * (1 / own[1] + 1 / other[1]))
-    is_large = share(*own) >= _MIN_REASON_RATIO * share(*other)
-    return is_large and share(*own) - share(*other) >= _MIN_REASON_Z * spread
+def _exceeds(counts: Item, totals: Item, side: str, ratio: float = 1.0) -> bool:
+    """Whether this side's share is `ratio` times the other's, with a gap beyond chance."""
+    other = _OTHER_SIDE[side]
+    if not (totals[side] and totals[other]):
+        return False
+    own, others = (counts[s] / totals[s] for s in (side, other))
+    pooled = (counts[side] + counts[other]) / (totals[side] + totals[other])
+    spread = math.sqrt(pooled * (1 - pooled) * (1 / totals[side] + 1 / totals[other]))
+    return own >= ratio * others and own - others > _MIN_REASON_Z * spread

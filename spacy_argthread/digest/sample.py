@@ -54,9 +54,9 @@ class Sample:
     Sides are counted by person, so where a model judged them a step is one person's answers.
     """
 
-    def __init__(self, findings: Findings) -> None:
-        self._findings = findings
-        guesses, lots = findings.consultation.guesses, findings.consultation.lots
+    def __init__(self, findings: Findings, *, themes_alone: bool = False) -> None:
+        self._findings, lots = findings, findings.consultation.lots
+        guesses = {} if themes_alone else findings.consultation.guesses
         self.is_of_people = bool(guesses)
         steps: dict[int, Step] = defaultdict(list)
         for post in findings.answers:
@@ -97,7 +97,8 @@ class Sample:
         """The `sample` of the JSON digest. None until enough has been checked."""
         checked = self.steps[: self.n_checked]
         if not checked or len(checked) < self.n_needed:
-            return None
+            may_have_themes = self.is_of_people and self._findings.edited.themes
+            return Sample(self._findings, themes_alone=True).figures if may_have_themes else None
         found: dict[str, Any] = {
             "checked": len(checked),
             "of": len(self.steps),

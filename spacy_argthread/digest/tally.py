@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from .claims import SIDES, Bearing, ClaimGroup, Claims
 from .corpus import Corpus
-from .verdicts import SIGN, side_of, sides_of_people
+from .verdicts import side_of, sides_of_people
 
 _SHORT_LIST = 10
 _OBJECTIONS_A_CLAIM = 2
@@ -125,12 +125,11 @@ def _tally(
 
 
 def _by_person(corpus: Corpus, bearings: list[Bearing]) -> list[Bearing]:
-    """Put each reply on its author's side."""
+    """Put each reply on its author's side of this claim, by the majority of its links to it."""
     leads: Counter[int] = Counter()
     for bearing in bearings:
         if bearing.side in _LEAD:
-            is_borne_out = _fits_verdict(corpus, bearing)
-            leads[corpus.lines[bearing.line].entry] += _LEAD[bearing.side] * is_borne_out
+            leads[corpus.lines[bearing.line].entry] += _LEAD[bearing.side]
     if not leads:
         return bearings
     sides = sides_of_people((corpus.entries[p].person, side_of(n)) for p, n in leads.items())
@@ -144,15 +143,6 @@ def _by_person(corpus: Corpus, bearings: list[Bearing]) -> list[Bearing]:
         elif side == "other_replies":
             kept.append(replace(bearing, side=side, unanswered=False))
     return kept
-
-
-def _fits_verdict(corpus: Corpus, bearing: Bearing) -> bool:
-    """A guessed link takes no side that its post's verdict on the parent does not take."""
-    line, entry = corpus.lines[bearing.line], corpus.entry_of(bearing.line)
-    if entry.post.verdict is None or line.is_link_given or bearing.side == "other_replies":
-        return True
-    is_on_proposal = corpus.threads[entry.thread].proposal and line.entry in corpus.answers
-    return bool(is_on_proposal) or entry.post.verdict.side == side_of(SIGN[line.label])
 
 
 def _side(corpus: Corpus, bearings: list[Bearing]) -> Side:

@@ -62,7 +62,9 @@ class Locator:
     def have_rows_stayed(self, comments: Iterable[Comment]) -> bool | None:
         """Whether those with a text of their own kept their ids. None if there are none."""
         found = ((own, self._by_text.get(_fingerprint(own), ())) for own in comments)
-        stayed = [self._has_id(same[0], own) for own, same in found if len(same) == 1]
+        stayed = [
+            self._has_id(same[0], own) for own, same in found if len(same) == 1 and own.twin is None
+        ]
         return all(stayed) if stayed else None
 
     def find(self, wanted: Comment, *, rows_stayed: bool | None = None) -> int:

@@ -1,3 +1,7 @@
+import pytest
+
+from spacy_argthread import loading
+
 from .samples import (
     coded,
     consultation,
@@ -10,3 +14,15 @@ from .samples import (
     post,
     run,
 )  # noqa: F401
+
+_load, _loaded = loading.load_for_analysis, {}
+
+
+@pytest.fixture(autouse=True)
+def _pipelines_load_once(monkeypatch):
+    def load(*arguments, **options):
+        if (key := repr((arguments, options))) not in _loaded:
+            _loaded[key] = _load(*arguments, **options)
+        return _loaded[key]
+
+    monkeypatch.setattr(loading, "load_for_analysis", load)

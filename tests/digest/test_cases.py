@@ -82,7 +82,7 @@ def test_each_question_has_its_own_themes(options):
 def test_no_output_holds_a_contact_detail(source, name):
     said = run(source, "-o", name, command="report" if name == "out.html" else "digest")
     assert not [detail for detail in ("@example.org", "192.0.2.", "ZZ9") if detail in content(name)]
-    assert source != "contact_details.csv" or ("'Postcode'" in said and "'Ward'" not in said)
+    assert source != "contact_details.csv" or "left out: 'Email', 'IP Address', 'Post" in said
 
 
 def test_keep_meta_brings_a_column_back():

@@ -68,8 +68,21 @@ def test_objections_that_could_not_be_answered_are_not_listed(digest_of):
     assert digest_of(posts[:4])["unanswered"]
 
 
-def test_a_link_takes_no_side_against_its_posts_verdict(digest_of):
-    said = ("The shops would close.", "claim", Link("top", 0, "support", 0.6))
-    reply = make_post("a", said, parent="top", verdict=guessed("against"))
-    found = digest_of(Thread([make_post("top", ("Close the road.", "claim")), reply], model=MODEL))
-    assert (found["claims"][0]["people_for"], found["claims"][0]["people_neither"]) == (0, 1)
+def test_a_drawback_that_supporters_grant_is_no_reason_for(coded):
+    def asked(question, *groups):
+        said = [(side, n, text) for side, people, text in groups for n in range(people)]
+        posts = [
+            make_post(f"{s}{n}", (text, "claim"), author=f"{s}{n}", verdict=guessed(s))
+            for s, n, text in said
+        ]
+        return Thread(posts, question=question, proposal="Close the road", model=MODEL)
+
+    best = asked("The best?", ("for", 30, "Bus fare."), ("against", 4, "Bus fare."))
+    worst = asked("The worst?", ("for", 15, "Flood wall."), ("against", 40, "Rent cap."))
+    found = digest_from(best, worst, corrections=coded.edits).to_dict()
+    names = {theme["id"]: theme["name"] for theme in found["themes"]}
+    reasons = [own for own in found["key_findings"] if own["kind"] == "reason"]
+    assert [(own["side"], names[own["theme"]]) for own in reasons] == [
+        ("for", "bus"),
+        ("against", "rent"),
+    ]

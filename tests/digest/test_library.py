@@ -9,7 +9,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from spacy_argthread import ArgthreadError, Digest, make_digest, read
+from spacy_argthread import ArgthreadError, Digest, make_digest, read, to_thread
 from spacy_argthread.api import stored
 from spacy_argthread.cli import app
 from spacy_argthread.running.analyzer import Analyzer
@@ -80,7 +80,7 @@ def test_replies_keep_their_links_through_the_cache(en_sm, monkeypatch):
     [through] = make_digest(thread, model="sm").threads
     found = (
         [(s.role, s.link and (s.link.post, s.link.sentence)) for p in t.posts for s in p.sentences]
-        for t in (through, en_sm(thread)._.thread)
+        for t in (through, to_thread(en_sm(thread)))
     )
     assert next(found) == next(found)
 
@@ -105,7 +105,7 @@ def test_a_later_export_adds_only_what_is_new(tmp_path, analysed, has_ids):
 
 def test_other_files_that_share_a_remark_are_not_merged(tmp_path):
     for name in "ab":
-        lines = ["comment", "I agree", "I object", *(f"Mind bus {name}{n}" for n in range(5))]
+        lines = ["comment", "I agree", "I object", *(f"Bus {name}{n} is always late" for n in range(5))]
         (tmp_path / f"{name}.csv").write_text("\n".join(lines))
     assert make_digest(tmp_path, **OPTIONS).to_dict()["totals"]["posts"] == 14
 
