@@ -45,8 +45,10 @@ def load_for_analysis(name: str, **options: Any) -> Language:
     spaCy imports every installed package that offers a component, and transformers alone takes
     over a second. A bundled pipeline needs none of them.
     """
+    if name not in bundled_names():
+        return load(name, **options)
     plugins = spacy.util.registry._entry_point_factories
-    plugins.entry_points = name not in bundled_names()
+    plugins.entry_points = False
     try:
         return load(name, **options)
     finally:

@@ -53,7 +53,7 @@ def _options(
 def main() -> None:
     # Importing torch and spaCy makes a million objects that stay. Walking them again and again,
     # and once more at the exit, would be a quarter of a short run.
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000, 50)
     try:
         app(prog_name="argthread")
     finally:

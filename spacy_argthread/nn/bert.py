@@ -124,8 +124,12 @@ class BertLayer(nn.Module):
         merged = torch.cat([part.transpose(0, 1) for part in attended]).flatten(1)
         x = self.attention_norm(self.attention_output(merged) + x)
         # Transposed, it bypasses oneDNN, whose kernel for each new shape fragments the heap.
-        hidden = self.activation(self.intermediate(x).T).T
-        return self.output_norm(self.output(hidden) + x)
+        hidden = self.intermediate(x).T
+        if hidden.requires_grad or self.activation is not functional.gelu:
+            hidden = self.activation(hidden)
+        else:
+            torch.ops.aten.gelu_(hidden)  # in place, it needs no new memory
+        return self.output_norm(self.output(hidden.T) + x)
 
 
 def chunks(sequences: Sequence[T], size: Callable[[T], int]) -> Iterator[list[T]]:

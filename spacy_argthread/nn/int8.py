@@ -76,6 +76,7 @@ class Int8Linear:
         self._session = onnxruntime.InferenceSession(
             model, options, providers=["CPUExecutionProvider"]
         )
+        self._session._model_bytes = None  # or it would keep a second copy of the weights
         self._width = self._session.get_outputs()[0].shape[1]
 
     def __call__(self, x: Tensor) -> Tensor:
