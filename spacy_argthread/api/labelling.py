@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ..edits.schema import proposal_key
 from ..errors import ThreadError
 from ..running.analyzer import batches
+from ..running.mixed import recounted
 from ..running.routing import OtherLanguages, identified
 from ..thread import Thread
 from ..thread.post import Verdict
@@ -38,17 +39,8 @@ class Labelling:
             threads = list(self._ask(threads))
         else:
             threads = list(identified(batches(filter(self._is_accepted, threads))))
-            judge = self._judge_batches
-            threads = _through(
-                threads,
-                lambda thread: is_labelled(thread) and _lacks_verdicts(thread),
-                partial(self._store.judge, work=judge),
-            )
-            threads = _through(
-                threads,
-                lambda thread: not is_labelled(thread),
-                partial(self._store.analyse, work=self._in_processes, judge=judge),
-            )
+            threads = _through(threads, lambda t: is_labelled(t) and _lacks_verdicts(t), self._judge)
+            threads = _through(threads, lambda thread: not is_labelled(thread), self._analyse)
         languages = OtherLanguages()
         for thread in threads:
             languages.add(thread)
@@ -77,6 +69,13 @@ class Labelling:
     def sum_up(self) -> None:
         if self._is_announced and (client := self._models.client):
             self._run.note(f"{client.model}: {client.usage}.")
+
+    def _analyse(self, threads: list[Thread]) -> list[Thread]:
+        done = self._store.analyse(threads, self._in_processes, self._judge_batches)
+        return [recounted(thread, self._models.analyzer.meta_for) for thread in done]
+
+    def _judge(self, threads: list[Thread]) -> list[Thread]:
+        return self._store.judge(threads, self._judge_batches)
 
     def _judge_batches(self, work: Iterator[list[Thread]]) -> Iterable[list[Thread]]:
         return map(self._models.analyzer.judge, work)

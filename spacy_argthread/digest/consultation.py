@@ -15,6 +15,8 @@ from .side_learning import SideLearner
 from .themes import Code, Points
 from .ticks import Ticks
 
+UNJUDGED = Verdict("neither", 0.0)
+
 
 @dataclass
 class Question:
@@ -55,9 +57,12 @@ class Consultation:
 
     @cached_property
     def guesses(self) -> dict[int, Verdict]:
-        """The model's verdicts on the proposal. With ticks it is not asked."""
+        """The model's verdicts on the proposal. With ticks it is not asked.
+
+        An answer that it could not judge is as much in doubt as any, and is in the sample too.
+        """
         asked = sorted(self.corpus.answers) if self.proposal and not self.ticks else ()
-        return {post: own for post in asked if (own := self.corpus.entries[post].post.verdict)}
+        return {post: self.corpus.entries[post].post.verdict or UNJUDGED for post in asked}
 
     @cached_property
     def locator(self) -> Locator:

@@ -200,8 +200,9 @@ class Corpus:
         """The distinct pipelines that labelled the threads."""
         found: list[dict[str, Any]] = []
         for thread in self.threads:
-            if thread.model and thread.model not in found:
-                found.append(thread.model)
+            model = {k: v for k, v in (thread.model or {}).items() if k != "other_languages"}
+            if model and model not in found:
+                found.append(model)
         return found
 
     def is_guessed(self) -> bool:
@@ -220,6 +221,15 @@ class Corpus:
             {"detected": code, "status": status, "threads": n}
             for (code, status), n in counts.items()
         ]
+
+    def other_languages(self) -> list[dict[str, Any]]:
+        """The same for single posts that are not in their thread's language."""
+        counts: Counter[tuple[str, str]] = Counter()
+        for thread in self.threads:
+            for own in (thread.model or {}).get("other_languages", ()):
+                if own["status"]:
+                    counts[own["detected"], own["status"]] += own["posts"]
+        return [{"detected": code, "status": s, "posts": n} for (code, s), n in counts.items()]
 
     def title(self, number: int) -> str:
         """A thread's `title`, else the first line of its one opening post, else its id."""

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ..thread.post import Verdict
 from .claims import Claims
-from .consultation import Consultation
+from .consultation import UNJUDGED, Consultation
 from .replay import Edited
 from .themes import Code, Coding, assign_themes
 from .verdicts import side_of_person, sides_of_people
@@ -93,8 +93,10 @@ class Findings:
         return {entries[post].person for post in posts}
 
     def is_judged(self, post: int) -> bool:
-        ticks = self.consultation.ticks
-        return post in self.verdicts or bool(ticks and self.person(post) in ticks.people)
+        if ticks := self.consultation.ticks:
+            return post in self.checks or self.person(post) in ticks.people
+        is_guessed = self.consultation.guesses.get(post) is not UNJUDGED
+        return post in self.checks or (is_guessed and post in self.verdicts)
 
     def verdict(self, post: int) -> str | None:
         """None if sides are not counted, or for a non-answer with no tick."""

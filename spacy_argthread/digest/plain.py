@@ -32,6 +32,7 @@ def findings_to_dict(findings: Findings, sample: Sample, lists: ClaimLists) -> I
         "guessed": corpus.is_guessed(),
         "language": corpus.languages[0],
         "language_warnings": corpus.language_warnings(),
+        "other_languages": corpus.other_languages(),
         "min_confidence": consultation.min_confidence,
         "totals": totals
         | {

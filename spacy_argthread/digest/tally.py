@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from .claims import SIDES, Bearing, ClaimGroup, Claims
 from .corpus import Corpus
+from .meaning import read_wording
 from .verdicts import side_of, sides_of_people
 
 _SHORT_LIST = 10
@@ -95,7 +96,8 @@ def count_claims(claims: Claims, set_aside: set[int], min_confidence: float) -> 
     for number, tally in tallies.items():
         tally.opposites = [tallies[o] for o in claims.groups[number].opposites if o in tallies]
         opposite = {person for other in tally.opposites for person in other.voices.people}
-        tally.n_opposite = len(opposite)
+        if opposite and _has_subject(claims.corpus.claim_text(tally.voices.lines[0])):
+            tally.n_opposite = len(opposite)
 
     ranked = sorted(
         tallies.values(),
@@ -104,6 +106,12 @@ def count_claims(claims: Claims, set_aside: set[int], min_confidence: float) -> 
     claim_of = {line: tally for tally in ranked for line in tally.voices.lines}
     unanswered = _unanswered(claims.corpus, ranked, claim_of)
     return Lists(ranked, _contested(ranked), unanswered, _few(claims.corpus, ranked), claim_of)
+
+
+def _has_subject(text: str) -> bool:
+    """"Terrible idea" and "Great idea" are sides, and no dispute over a claim."""
+    wording = read_wording(text)
+    return len(wording.subjects) > ("verdict" in wording.kinds)
 
 
 def _tally(
@@ -167,7 +175,8 @@ def _contested(ranked: list[Tally]) -> list[Tally]:
     for tally in sorted(ranked, key=lambda t: (-min(t.weights), -sum(t.weights))):
         repeats = tally.voices.posts <= posts or any(o.group in listed for o in tally.opposites)
         is_close = max(tally.votes) <= _MAX_CONTESTED_ODDS * min(tally.votes)
-        if tally.sides["against"].points or (tally.weights[1] and is_close and not repeats):
+        is_opposed = tally.votes[1] or min(tally.weights) > 1
+        if tally.sides["against"].points or (is_opposed and is_close and not repeats):
             listed[tally.group] = tally
             posts |= tally.voices.posts
     return list(listed.values())

@@ -79,6 +79,17 @@ def test_a_sample_that_contradicts_the_model_takes_its_lead_away():
     assert changes["lead"] == ["for", None]
 
 
+def test_answers_that_were_not_judged_stay_in_doubt():
+    thread = counted(3, 27)
+    for post in thread.posts[1:]:
+        post.verdict = None
+    digest = digest_from(thread)
+    digest.check([1, 2, 3], verdict="for")
+    found = digest.to_dict()
+    assert (found["proposal"]["lead"], found["proposal"]["not_judged"]) == (None, 27)
+    assert found["checking"]["of"] == 30
+
+
 def test_checks_improve_the_others_and_never_move():
     thread, truth = noisy_crowd(300, bias=0.8)
     digest = digest_from(thread)
