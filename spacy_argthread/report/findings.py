@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .blocks import Block, Chart, Heading, Item, Paragraph, Section
+from .lists import responses
 from .method import warnings
 from .questions import turnout
-from .quoting import excerpt, quoted_name, themes_by_id, themes_of
+from .quoting import excerpt, has_campaign, quoted_name, themes_by_id, themes_of
 from .sides import SIDES, headline, side_series, split
 from .words import Words, shorten
 
 _LINES_OF_THEMES = 9  # shared among the questions, so that the findings fit on a page
 _MOST_THEMES = 5
-_PROPOSAL_WIDTH, _QUESTION_WIDTH, _CAMPAIGN_WIDTH = 400, 160, 100
+_PROPOSAL_WIDTH, _QUESTION_WIDTH, _CLAIM_WIDTH, _CAMPAIGN_WIDTH = 400, 160, 200, 100
+_MIN_DISPUTE = 3  # people on each side
 
 
 def findings_section(digest: Item, words: Words) -> Section:
@@ -50,9 +52,9 @@ def _reasons(digest: Item, words: Words) -> Iterator[Block]:
 
 
 def _campaigns(digest: Item, words: Words) -> Iterator[Block]:
-    totals = digest["totals"]
-    if totals["distinct"] == totals["posts"]:
+    if not has_campaign(digest):
         return
+    totals = digest["totals"]
     both = words("found_copies", totals["posts"], once=words.number(totals["distinct"]))
     largest = [
         words(
@@ -82,6 +84,11 @@ def _questions(digest: Item, words: Words) -> Iterator[Block]:
 
 
 def _claims(digest: Item, words: Words) -> Iterator[Block]:
-    for number in digest["contested"][:1]:
-        claim = digest["claims"][number - 1]
-        yield Paragraph(words("found_contested", text=excerpt(claim["text"], words, 200)))
+    claims = digest["claims"]
+    found = [("found_agreed", claim) for claim in claims[:1] if claim["votes"]]
+    for claim in (claims[number - 1] for number in digest["contested"][:1]):
+        if claim["votes"] or min(claim["people_for"], claim["people_against"]) >= _MIN_DISPUTE:
+            found.append(("found_contested", claim))
+    for key, claim in found:
+        yield Paragraph(words(key, text=excerpt(claim["text"], words, _CLAIM_WIDTH)))
+        yield from responses(claim, words)

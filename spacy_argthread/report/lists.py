@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from .blocks import Block, Item, Paragraph, Section
 from .quoting import quote
-from .sides import SIDES
+from .sides import SIDES, split
 from .words import Words
 
 
@@ -32,28 +32,32 @@ def list_sections(digest: Item, words: Words, top: int) -> Iterator[Section]:
 
 
 def telling_claims(digest: Item) -> list[Item]:
-    """A claim that drew no reply or vote adds nothing to its theme, and counts fewer people."""
+    """A claim that nobody took a side on adds nothing to its theme, and counts fewer people."""
     themed = {question["text"] for question in digest["questions"] if question["themes"]}
     return [
         claim
         for claim in digest["claims"]
-        if claim["votes"] or any(_replies(claim).values()) or claim["question"] not in themed
+        if claim["votes"] or _drew_sides(claim) or claim["question"] not in themed
     ]
 
 
-def _replies(claim: Item) -> dict[str, int]:
-    return {side: claim[f"people_{side}"] for side in SIDES}
-
-
-def _claim(claim: Item, words: Words, points: tuple[str, ...] = ("reasons",)) -> Iterator[Block]:
-    yield quote(claim["text"], claim["sources"][0], words, *_crowd(claim, words))
+def responses(claim: Item, words: Words) -> Iterator[Block]:
     if votes := claim["votes"]:
         cast = sum(votes.values())
         shares = {key: words.share(n, n / cast) for key, n in votes.items()}
         yield Paragraph(words("votes", None, **shares), "sub_bullet")
-    if any((replies := _replies(claim)).values()):
-        counts = {side: words.number(n) for side, n in replies.items()}
-        yield Paragraph(words("replies", None, **counts), "sub_bullet")
+    if _drew_sides(claim):
+        replies = {side: claim[f"people_{side}"] for side in SIDES}
+        yield Paragraph(split(replies, words, "replies"), "sub_bullet")
+
+
+def _drew_sides(claim: Item) -> bool:
+    return bool(claim["people_for"] or claim["people_against"])
+
+
+def _claim(claim: Item, words: Words, points: tuple[str, ...] = ("reasons",)) -> Iterator[Block]:
+    yield quote(claim["text"], claim["sources"][0], words, *_crowd(claim, words))
+    yield from responses(claim, words)
     for key in points:
         for point in claim[key]["points"][:1]:
             yield _aside(words(f"point_{key}"), point["text"], point["sources"][0], words)

@@ -10,7 +10,7 @@ from .blocks import Block, Chart, Heading, Outline, Paragraph, Quote, Table, pla
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$]|&(?=#?\w+;)")
 _BLOCK_START = re.compile(r"^(?:\d+(?=[.)])|(?=[-+#=]))")
-_PREFIXES = {"proposal": "> ", "bullet": "- ", "sub_bullet": "  - "}
+_PREFIXES = {"proposal": "> ", "bullet": "- ", "sub_bullet": "- "}
 _SHADES = {"people": "█", "for": "█", "against": "▒", "neither": "░"}
 _BAR_WIDTH = 20
 _MARK = "[//]: # (spacy-argthread)"  # never shown; readers/own_results.py knows a report by it

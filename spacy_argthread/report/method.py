@@ -52,6 +52,7 @@ def _people(digest: Item, words: Words) -> Iterator[str]:
     yield words("counting")
     yield from _counted(totals, ("anonymous_posts", "rejected", "set_aside"), words)
     if totals["distinct"] < totals["posts"]:
+        yield words("found_copies", totals["posts"], once=words.number(totals["distinct"]))
         yield words("copies_count")
 
 

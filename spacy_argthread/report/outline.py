@@ -18,13 +18,15 @@ def outline(
     """From the JSON digest alone. Each list but the themes is cut after `top` items."""
     words = Words(choose_language(lang, digest["language"]))
     totals = digest["totals"]
+    # Those who only ticked a box took part too.
+    n_people = max(totals["people"], digest["proposal"]["people"] if digest["proposal"] else 0)
     is_consultation = digest["proposal"] or any(own["text"] for own in digest["questions"])
     return Outline(
         title=title or digest["title"] or words("title" if is_consultation else "title_discussion"),
         subtitle=words(
             "subtitle",
             comments=words("n_comments", totals["posts"]),
-            people=words("n_people", totals["people"]),
+            people=words("n_people", n_people),
         ),
         lang=words.lang,
         sections=[

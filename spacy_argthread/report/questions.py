@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .blocks import Block, Chart, Heading, Item, Paragraph, Section, Series, Table
-from .quoting import excerpt, quote, quoted_name, theme_name, themes_of
+from .quoting import excerpt, has_campaign, quote, quoted_name, theme_name, themes_of
 from .sides import SIDES, side_fact, side_names, side_series
 from .words import Words
 
@@ -54,7 +54,7 @@ def _table(question: Item, themes: list[Item], digest: Item, words: Words) -> Ta
     chart = _chart([pair for pair in named[:_THEMES_CHARTED] if pair[1]["people"]], themes, words)
     if question["no_theme"]["people"]:
         named.append((words("no_theme"), question["no_theme"]))
-    has_copies = _has_copies(themes)
+    has_copies = _has_copies(themes, digest)
     header = [words("theme"), words("people")]
     if has_copies:
         header += [words("comments"), words("once")]
@@ -94,13 +94,15 @@ def _table_note(themes: list[Item], digest: Item, words: Words) -> str:
     sentences = [words("themes_overlap")]
     if proposal := digest["proposal"]:
         sentences.append(words("theme_sides", basis=words(f"basis_{proposal['source']}")))
-    if _has_copies(themes):
+    if _has_copies(themes, digest):
         sentences.append(words("once_about"))
+    if any(claim["votes"] for claim in digest["claims"]):
+        sentences.append(words("themes_votes"))
     return words.sentences(*sentences)
 
 
-def _has_copies(themes: list[Item]) -> bool:
-    return any(theme["distinct"] < theme["posts"] for theme in themes)
+def _has_copies(themes: list[Item], digest: Item) -> bool:
+    return has_campaign(digest) and any(theme["distinct"] < theme["posts"] for theme in themes)
 
 
 def _theme(theme: Item, digest: Item, words: Words) -> Iterator[Block]:

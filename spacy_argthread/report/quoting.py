@@ -1,4 +1,4 @@
-"""How a report shows writers' own words, and the names of themes."""
+"""What several sections show: writers' own words, themes and campaigns."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from .words import Words, shorten
 
 _QUOTE_WIDTH = 360
 _QUESTION_WIDTH = 200
+_CAMPAIGN_COPIES, _CAMPAIGN_SHARE = 10, 0.02
 
 
 def quote(text: str, source: Item, words: Words, *facts: str) -> Quote:
@@ -30,6 +31,13 @@ def quoted_name(theme: Item, words: Words) -> str:
 
 def question_name(text: str, words: Words) -> str:
     return excerpt(text, words, _QUESTION_WIDTH)
+
+
+def has_campaign(digest: Item) -> bool:
+    """A few people who happen to write the same words do not call for every count twice."""
+    totals = digest["totals"]
+    n_copies = totals["posts"] - totals["distinct"]
+    return n_copies > 0 and n_copies >= min(_CAMPAIGN_COPIES, _CAMPAIGN_SHARE * totals["posts"])
 
 
 def themes_by_id(digest: Item) -> dict[str, Item]:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from .blocks import Block, Heading, Item, Paragraph, Section, Series, Table
-from .quoting import question_name, quote, theme_name, themes_by_id
+from .quoting import has_campaign, question_name, quote, theme_name, themes_by_id
 from .words import Words
 
 SIDES = ("for", "against", "neither")
@@ -23,7 +23,7 @@ def headline(digest: Item, words: Words) -> list[str]:
     sentences.append(words(f"counted_{proposal['source']}", people=people, split=counts))
     if proposal["source"] == "column":
         sentences.append(_meaning_of_ticks(proposal, words))
-    if proposal["distinct"] < proposal["posts"]:
+    if _campaign_moves_sides(digest):
         sentences.append(words("counted_once", split=split(proposal["distinct_verdicts"], words)))
     if sample and sample["shares"]:
         shares = {side: interval(sample["shares"][side], words) for side in SIDES}
@@ -33,9 +33,9 @@ def headline(digest: Item, words: Words) -> list[str]:
     return list(filter(None, sentences))
 
 
-def split(people: dict[str, int], words: Words) -> str:
+def split(people: dict[str, int], words: Words, key: str = "split") -> str:
     """The three counts, which are never shown apart."""
-    return words("split", None, **dict(zip(SIDES, side_cells(people, words), strict=True)))
+    return words(key, None, **dict(zip(SIDES, side_cells(people, words), strict=True)))
 
 
 def side_cells(people: dict[str, int], words: Words) -> list[str]:
@@ -73,9 +73,14 @@ def interval(estimate: Item, words: Words) -> str:
 
 
 def side_sections(digest: Item, words: Words) -> Iterator[Section]:
-    if proposal := digest["proposal"]:
-        blocks = [_counts(proposal, words), *_reasons(digest, words)]
+    if digest["proposal"]:
+        blocks = [_counts(digest, words), *_reasons(digest, words)]
         yield Section("sides", words("sides"), blocks)
+
+
+def _campaign_moves_sides(digest: Item) -> bool:
+    proposal = digest["proposal"]
+    return has_campaign(digest) and proposal["distinct_verdicts"] != proposal["verdicts"]
 
 
 def _meaning_of_ticks(proposal: Item, words: Words) -> str:
@@ -87,11 +92,12 @@ def _meaning_of_ticks(proposal: Item, words: Words) -> str:
     return words.sentences(*meanings)
 
 
-def _counts(proposal: Item, words: Words) -> Table:
+def _counts(digest: Item, words: Words) -> Table:
+    proposal = digest["proposal"]
     header = [words("side"), words("people")]
     names = [_with_ticks(side, proposal, words) for side in SIDES]
     columns = [names, side_cells(proposal["verdicts"], words)]
-    if proposal["distinct"] < proposal["posts"]:
+    if _campaign_moves_sides(digest):
         header.append(words("once"))
         columns.append(side_cells(proposal["distinct_verdicts"], words))
     people = words("n_people", proposal["people"])

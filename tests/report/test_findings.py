@@ -103,7 +103,7 @@ def test_reasons_for_and_against_stand_apart(ticked):
     text = read(ticked, "markdown").partition(f"\n{LIKE}\n10 people answered.")[2]
     in_favour, against = text.partition(f"\n{LIKE}\n")[0].split("Reasons against")
     assert "\nQuiet\n" in in_favour and "\nDelays\n" not in in_favour
-    assert "Raised by 20 (77%) of those against who answered, and by 20% of those in" in against
+    assert "Raised by 20 (77%) of those against, and by 20% of those in" in against
 
 
 def test_small_groups_are_only_shown_together(ticked):
@@ -131,6 +131,14 @@ def test_a_campaign_is_listed_with_its_senders(ticked):
     assert (quote.text, quote.source) == (f"“{LETTER}”", "Comment 71, sent 6 times by 6 people")
 
 
+def test_two_people_with_the_same_words_are_no_campaign(ticked):
+    data = copy.deepcopy(ticked.to_dict())
+    data["totals"] |= {"posts": 1000, "distinct": 995}
+    findings, method = to_markdown(outline(data)).split("## Method and accuracy")
+    assert "counted once" not in findings
+    assert "there are 1,000 in all, or 995 with each repeated text counted once" in method
+
+
 def test_what_a_language_model_wrote_is_marked(ticked):
     data = copy.deepcopy(ticked.to_dict())
     data["themes"][0] |= {"generated": True, "summary": [{"text": "It is calm.", "posts": [1, 2]}]}
@@ -147,7 +155,8 @@ def test_a_discussion_lists_claims_with_their_replies_and_top_cuts_the_lists():
     digest = digest_of([Thread(posts, model=MODEL)])
     assert [block.text for block in blocks(digest, "claims", Paragraph | Quote, top=1)[1:]] == [
         "“Close Mill Road to cars.”",
-        "People who replied: 0 with the same view, 2 with the opposite view, 0 with no clear side.",
+        "People who replied: 0 (0%) with the same view, 2 (100%) with the opposite view, "
+        "0 (0%) with no clear side.",
         "… and 2 more",
     ]
 

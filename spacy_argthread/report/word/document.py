@@ -78,7 +78,7 @@ class _Writer:
 
     def quote(self, quote: Quote) -> None:
         paragraph = self.add(quote.text, "Quote")
-        paragraph.add_run(" — ", "Subtle Emphasis")
+        paragraph.add_run(" —\xa0", "Subtle Emphasis")
         source = paragraph.add_run(plain(quote.source), "Subtle Emphasis")
         if quote.url:
             source.style = "Hyperlink"

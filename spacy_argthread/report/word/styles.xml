@@ -12,7 +12,7 @@
         <w:rFonts w:asciiTheme="minorHAnsi" w:hAnsiTheme="minorHAnsi"
                   w:eastAsiaTheme="minorEastAsia" w:cstheme="minorBidi"/>
         <w:sz w:val="{{ 20 if lang == 'ja' else 22 }}"/>
-        <w:lang w:val="{{ locale }}" w:eastAsia="ja-JP"/>
+        <w:lang w:val="{{ 'en-US' if lang == 'ja' else locale }}" w:eastAsia="ja-JP"/>
       </w:rPr>
     </w:rPrDefault>
     <w:pPrDefault>
