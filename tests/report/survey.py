@@ -16,6 +16,7 @@ LIKE, DISLIKE = "What do you like?", "What do you dislike?"
 TICK = "Do you support the closure?"
 LETTER = "The closure would ruin every shop on this road, so please stop it now."
 MODEL = {"name": "en_test", "version": "1.2", "accuracy": {"role_macro": 61.2, "data": "chats"}}
+LEANS = {"for": 0.8, "against": -0.8, "neither": 0.0}
 WARDS = ["North"] * 20 + ["South"] * 14 + ["East"] * 4 + ["West"] * 2
 
 
@@ -41,7 +42,7 @@ def survey(*, proposal=None, n_people=40, **model):
                 tick, side = "Don't know", "neither"
             meta = {"Topic": topic, "Ward": WARDS[n], TICK: tick, "Email": f"p{n}@example.org"}
             post = make_post(f"{place}-{n}", (text, "claim"), author=f"Resident {n}", meta=meta)
-            post.verdict = Verdict(side, 0.9, 0.0) if proposal else None
+            post.verdict = Verdict(side, 0.9, LEANS[side]) if proposal else None
             posts.append(post)
         threads.append(
             Thread(posts, id=str(place), question=question, proposal=proposal, model=MODEL | model)

@@ -63,7 +63,7 @@ def test_users_text_stays_text(text):
 
 def test_users_text_stays_text_in_charts_and_sheets():
     posts = [
-        make_post(str(n), (f"Please see to {text}", "claim"), meta={"kind": text})
+        make_post(str(n), (f"The buses are late at {text}", "claim"), meta={"kind": text})
         for n, text in enumerate(["=1+1", "<b> & {{ 7 * 7 }}", "\x1b _x0041_"])
     ]
     digest = digest_of([Thread(posts, question="=A1")], group_by="kind")
@@ -122,8 +122,8 @@ def test_word_has_its_title_language_and_page_numbers(document):
         "en-GB",
     )
     assert document.sections[0].footer._element.xpath("//w:fldSimple/@w:instr") == ["PAGE"]
-    japanese = word(digest_of(survey(), side="none", group_by="Topic", lang="ja"))
-    assert japanese.styles.element.xpath("//w:rPrDefault//w:lang/@w:val") == ["ja-JP"]
+    french = word(digest_of(survey(), side="none", group_by="Topic", lang="fr"))
+    assert french.styles.element.xpath("//w:rPrDefault//w:lang/@w:val") == ["fr-FR"]
 
 
 def test_the_first_and_last_pages_stand_alone(document):

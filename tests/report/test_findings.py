@@ -4,7 +4,7 @@ import copy
 
 import pytest
 
-from spacy_argthread import Link, Post, Thread
+from spacy_argthread import Link, Thread
 from spacy_argthread.report.blocks import Paragraph, Quote, Table
 from spacy_argthread.report.markdown import to_markdown
 from spacy_argthread.report.outline import outline
@@ -62,7 +62,7 @@ def test_every_format_gives_the_ticks_the_turnout_the_campaign_and_the_privacy(t
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_an_unmeasured_model_names_no_lead_and_says_what_would_settle_it(format):
-    digest = digest_of(survey(proposal=PROPOSAL), proposal=PROPOSAL, side="none", group_by="Topic")
+    digest = digest_of(survey(proposal=PROPOSAL), side="none", group_by="Topic")
     text = read(digest, format)
     assert "too close to call" in text and "More people are" not in text
     assert f"about {digest.to_dict()['proposal']['checks_needed']} more people" in text
@@ -70,7 +70,7 @@ def test_an_unmeasured_model_names_no_lead_and_says_what_would_settle_it(format)
 
 
 def test_a_checked_sample_is_given_with_its_intervals_rounded_outwards():
-    digest = digest_of(survey(proposal=PROPOSAL), proposal=PROPOSAL, side="none", group_by="Topic")
+    digest = digest_of(survey(proposal=PROPOSAL), side="none", group_by="Topic")
     data = copy.deepcopy(digest.to_dict())
     estimate = {"share": 0.255, "low": 0.119, "high": 0.401}
     data["sample"] = {"checked": 20, "of": 40, "verdict_accuracy": estimate, "theme_accuracy": None}
@@ -118,12 +118,10 @@ def test_many_groups_go_down_the_page():
     threads = survey()
     for thread in threads:
         for n, post in enumerate(thread.posts):
-            post.meta["Street"] = f"Street {n // 5}"
-    *_, table = blocks(
-        digest_of(threads, side="none", group_by="Topic", by=["Street"]), "by", Table
-    )
+            post.meta["Zone"] = f"Zone {n // 5}"
+    *_, table = blocks(digest_of(threads, side="none", group_by="Topic", by=["Zone"]), "by", Table)
     assert table.header == ["Group", "People", "Delays", "Signs", "Shops"]
-    assert [row[0] for row in table.rows] == ["Everyone", *(f"Street {n}" for n in range(8))]
+    assert [row[0] for row in table.rows] == ["Everyone", *(f"Zone {n}" for n in range(8))]
 
 
 def test_a_campaign_is_listed_with_its_senders(ticked):
@@ -167,6 +165,7 @@ def test_votes_are_given_with_percentages():
     assert "Votes cast: 30 (75%) agree, 10 (25%) disagree." in text
 
 
+@pytest.mark.filterwarnings("ignore:2 threads in Italian")
 @pytest.mark.parametrize("format", FORMATS)
 def test_every_format_warns_before_any_count(format):
     threads = survey(language={"detected": "it", "status": "mismatch"})
@@ -178,6 +177,6 @@ def test_every_format_warns_before_any_count(format):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_question_with_only_non_answers_still_has_a_report(format):
-    posts = [Post(text, id=text, sentences=[]) for text in ("n/a", "None")]
+    posts = [make_post(text, (text, "none")) for text in ("n/a", "None")]
     digest = digest_of([Thread(posts, question=LIKE, model=MODEL)])
     assert "0 people answered. A further 2 replies" in read(digest, format)
