@@ -17,7 +17,16 @@ from spacy_argthread.thread import Post, Thread
 from spacy_argthread.training.discourse.raw_text import thread_passages
 from spacy_argthread.training.folds import assign_folds
 
-from ..corpora import cdcp, chain_labels, cmv_chains, model_labelled, stance, treebanks, written
+from ..corpora import (
+    cdcp,
+    chain_labels,
+    cmv_chains,
+    consultations,
+    model_labelled,
+    stance,
+    treebanks,
+    written,
+)
 from ..corpora.overlap import HeldOut
 from ..project import Project
 from .connectives import find_marked, with_every_connective
@@ -25,6 +34,7 @@ from .english_relations import are_sentences, as_pairs
 
 T = TypeVar("T")
 CMV_TEST_FOLDS, CDCP_TEST_FOLDS, GERMAN_TEST_FOLDS = (0, 1), (0,), (0,)
+WRITTEN_TEST_FOLDS = (0,)
 
 # The share of the epochs that a source is in. Debate sites would outweigh the civic forums, and
 # teach that a reply is an attack.
@@ -86,6 +96,10 @@ class Mixture:
     def written(self) -> list[Thread]:
         """In all six languages."""
         return list(written.convert(self.project.root / written.REPLIES))
+
+    def consultations(self, lang: str) -> list[Thread]:
+        threads = consultations.convert(self.project.root / consultations.FOLDER, lang)
+        return _split(list(threads), WRITTEN_TEST_FOLDS)[0]
 
     @property
     def people(self) -> list[Thread]:

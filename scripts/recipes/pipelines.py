@@ -1,7 +1,8 @@
 """The stages that make the shipped pipelines. One that is finished is not run again.
 
 A `trf` pipeline learns its mixture, and then the written replies in a short second round. An `sm`
-pipeline learns the mixture, and the probabilities that the first round gives unlabelled threads.
+pipeline learns the mixture, and the probabilities that the first round gives unlabelled threads;
+its second round has the written consultations.
 """
 
 from __future__ import annotations
@@ -26,7 +27,7 @@ from .mixture import Mixture
 
 JAPANESE = "ja"
 _SECOND_STEPS, _REPLAY_EVERY = 220, 4
-_SECOND_RATE = {"@schedules": "warmup_linear.v1", "initial_rate": 0.0003, "warmup_steps": 20}
+_SECOND_RATE, _SM_SECOND_RATE = 0.0003, 0.003
 
 
 class Recipes:
@@ -37,7 +38,7 @@ class Recipes:
         """Joint training meets each relation only twice, so their classifier then goes on alone."""
         threads = self.mixture.english
         written = [thread for thread in self.mixture.written if thread.meta["lang"] == DEFAULT]
-        joint = self._second_round("en_trf", self._en_first(), threads, written)
+        joint = self._second_round("en_trf", self._en_first(), threads[::_REPLAY_EVERY] + written)
 
         def refit() -> Language:
             related = list(filter(_has_relations, threads))
@@ -47,11 +48,12 @@ class Recipes:
 
     def en_sm(self) -> Path:
         mixture = self.mixture
-        return self._distil("en_sm", self._en_first(), mixture.english, mixture.english_unlabelled)
+        first = self._distil("en_sm", self._en_first(), mixture.english, mixture.english_unlabelled)
+        return self.with_consultations("en_sm", first, mixture.english)
 
     def xx_trf(self) -> Path:
-        mixture = self.mixture
-        return self._second_round("xx_trf", self._xx_first(), mixture.multilingual, mixture.written)
+        threads = self.mixture.multilingual[::_REPLAY_EVERY] + self.mixture.written
+        return self._second_round("xx_trf", self._xx_first(), threads)
 
     def ja_trf(self) -> Path:
         return self._in_japanese(self.xx_trf())
@@ -59,7 +61,14 @@ class Recipes:
     def ja_sm(self) -> Path:
         labelled = list(filter(_is_japanese, self.mixture.multilingual))
         teacher = self._in_japanese(self._xx_first())
-        return self._distil("ja_sm", teacher, labelled, self.mixture.japanese_unlabelled)
+        first = self._distil("ja_sm", teacher, labelled, self.mixture.japanese_unlabelled)
+        return self.with_consultations("ja_sm", first, labelled)
+
+    def with_consultations(self, name: str, first: Path, old: list[Thread]) -> Path:
+        """Forums have few comments that stand alone, and the written consultations have many."""
+        new = self.mixture.consultations(name.partition("_")[0])
+        old = [thread for thread in old if any(post.is_labelled for post in thread.posts)]
+        return self._second_round(name, first, old + new, _SM_SECOND_RATE)
 
     def _en_first(self) -> Path:
         words = self.discourse.student("en_sm")
@@ -74,13 +83,21 @@ class Recipes:
             "xx_trf", config, lambda: self._examples(mixture.multilingual, config)
         )
 
-    def _second_round(self, name: str, first: Path, old: list[Thread], new: list[Thread]) -> Path:
-        """About one epoch of `new`. Against forgetting, it replays a part of `old`, and keeps
-        only half of the change."""
-        config = self.project.config(name, {"paths.init": str(first), "paths.words": None})
-        training, threads = config["training"], old[::_REPLAY_EVERY] + new
+    def _second_round(
+        self, name: str, first: Path, threads: list[Thread], rate: float = _SECOND_RATE
+    ) -> Path:
+        """Against forgetting, `threads` replay old ones, and only half of the change is kept."""
+        config = self.project.config(name, {"paths.init": str(first)})
+        if "words" in config["paths"]:
+            config["paths"]["words"] = None
+        training = config["training"]
         training["max_steps"] = min(_SECOND_STEPS, training["max_steps"])
-        training["optimizer"]["learn_rate"] = {**_SECOND_RATE, "total_steps": _SECOND_STEPS}
+        training["optimizer"]["learn_rate"] = {
+            "@schedules": "warmup_linear.v1",
+            "initial_rate": rate,
+            "warmup_steps": 20,
+            "total_steps": _SECOND_STEPS,
+        }
         second = self.project.train(
             f"{name}-second", config, lambda: self._examples(threads, config)
         )

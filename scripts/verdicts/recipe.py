@@ -31,6 +31,7 @@ JUDGES = {
     "ja_sm": ("ja_sm", "judge_sm"),
 }
 _MOST_ROWS = {"en_sm": 30_000, "ja_sm": 12_000}  # the others meet each draw once
+_SETTINGS = {"ja_sm": {"side_threshold": 0.8}}  # where a pipeline departs from the config
 _SHIPPED_PIECES = {"text_pieces": 160, "subject_pieces": 64}
 
 
@@ -60,7 +61,7 @@ def ship(trained: Path, folder: Path, held_out: list[Thread]) -> dict[str, Any]:
     Only a classifier that reads the proposal gets a `share_error`, and so may name a lead.
     """
     nlp, source = load(folder), load(trained)
-    settings = dict(source.config["components"][COMPONENT])
+    settings = source.config["components"][COMPONENT] | _SETTINGS.get(folder.name, {})
     reads_proposal = "text_pieces" in settings["model"]
     if reads_proposal:
         settings["model"] = settings["model"] | _SHIPPED_PIECES

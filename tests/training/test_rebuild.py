@@ -11,7 +11,7 @@ import srsly
 from typer.testing import CliRunner
 
 from scripts import pipelines as steps
-from scripts.corpora import written
+from scripts.corpora import consultations, written
 from scripts.crossval import save_threads
 from scripts.fitting import Checkpoints
 from scripts.recipes import release
@@ -50,6 +50,7 @@ def project(tmp_path, tiny_encoder, monkeypatch):
             tests={"cmv-modes": [gold_thread("pool")], "cdcp": [gold_thread("lane")]},
             **dict.fromkeys(("english", "multilingual", "people"), threads),
             written=list(written.convert(ROOT / written.REPLIES))[::60],
+            consultations=lambda lang: [next(consultations.convert(ROOT / "corpus/written", lang))],
             english_unlabelled=lambda: [gold_thread("bus").without_labels()],
             japanese_unlabelled=lambda: [gold_thread("bus").without_labels()],
         )

@@ -1,0 +1,54 @@
+"""Invented consultations, written and labelled by a language model, as gold threads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import srsly
+
+from spacy_argthread.thread import Link, Post, Sentence, Thread
+
+FOLDER = Path("corpus/written")  # in the project's folder
+_UNDER_PROPOSAL_EVERY = 3
+
+
+def convert(folder: Path, lang: str) -> Iterator[Thread]:
+    """Most are flat, as a digest meets them. A third have the proposal as their opening post."""
+    for number, record in enumerate(srsly.read_jsonl(folder / f"{lang}.jsonl")):
+        key, top = f"written-{lang}-{record['id']}", None
+        if record["proposal"] and number % _UNDER_PROPOSAL_EVERY == 0:
+            claim = Sentence(0, len(record["proposal"]), role="claim", no_link=True)
+            top = Post(record["proposal"], id=key, sentences=[claim])
+        posts: list[Post] = []
+        for comment in record["comments"]:
+            parent = top if comment["reply_to"] is None else posts[comment["reply_to"]]
+            posts.append(_post(f"{key}-{len(posts)}", comment["sentences"], parent, lang))
+        meta = {"source": "consultations", "lang": lang, "group": key}
+        yield Thread([top, *posts] if top else posts, id=key, meta=meta)
+
+
+def _post(key: str, written: list[dict[str, Any]], parent: Post | None, lang: str) -> Post:
+    text, sentences = "", []
+    for each in written:
+        text += " " if text and lang != "ja" else ""
+        link = _link(each.get("link"), key, parent)
+        end = len(text) + len(each["text"])
+        sentences.append(Sentence(len(text), end, role=each["role"], link=link, no_link=not link))
+        text += each["text"]
+    return Post(text, id=key, parent=parent and parent.id, sentences=sentences)
+
+
+def _link(written: dict[str, Any] | None, key: str, parent: Post | None) -> Link | None:
+    """The corpus does not say which of its parent's sentences a reply answers: the first claim."""
+    if written is None:
+        return None
+    label = written.get("label")
+    if written["to"] != "parent":
+        return Link(key, written["to"], label, neutral=label is None)
+    if parent is None:
+        return None
+    roles = [sentence.role for sentence in parent.sentences or ()]
+    target = roles.index("claim") if "claim" in roles else 0
+    return Link(parent.id, target, label, neutral=label is None)
