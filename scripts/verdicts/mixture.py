@@ -85,7 +85,7 @@ class Mixture:
                 only_if_plain(self._sides(languages, "consultations")),
                 12 if "en" in languages else 2,
             ),
-            (written.plain_statements(), 25),
+            (written.plain_statements(), 32),
             (written.short_replies(), 8),
             (self._forums(written), 35),
         ]

@@ -129,14 +129,14 @@ class Written:
         for consultation, comment in cycle(self._top_level(), rng):
             lang, side = consultation["lang"], side_of(comment["side"])
             patterns, name = self.prompts[lang]["patterns"], _name(consultation)
-            text = rng.choice(patterns[side]).replace("IT", patterns["IT"]) + patterns["end"]
-            while choice := _CHOICE.search(text):
-                text = text.replace(choice[0], rng.choice(choice[1].split("|")), 1)
+            text = self._expand(rng.choice(patterns[side]) + "END", patterns)
             if name is None and "NAME" in text:
                 continue
             text = " ".join(text.replace("NAME", name or "").split())
             sentences = comment["sentences"][: rng.choice([0, 0, 1, 2, 9])]
             sentences.insert(rng.choice([0, 0, len(sentences)]), {"text": text})
+            if rng.random() < 0.3:
+                sentences.append({"text": self._expand(patterns["aside"], patterns)})
             subject = self._wording(consultation)
             yield Pair(subject, _join(sentences, lang), is_reply=rng.random() < 0.3), side
 
@@ -150,6 +150,13 @@ class Written:
                 parent = _join(comments[comment["reply_to"]]["sentences"], lang)
                 pair = Pair(parent, _join(comment["sentences"], lang), is_reply=True)
                 yield pair, "for" if lead > 0 else "against" if lead < 0 else "neither"
+
+    def _expand(self, text: str, patterns: Record) -> str:
+        for key in filter(str.isupper, patterns):
+            text = text.replace(key, patterns[key])
+        while choice := _CHOICE.search(text):
+            text = text.replace(choice[0], self.rng.choice(choice[1].split("|")), 1)
+        return text
 
     def _top_level(self) -> list[tuple[Record, Record]]:
         return [(c, x) for c in self.consultations for x in c["comments"] if x["reply_to"] is None]
