@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
@@ -89,9 +88,9 @@ class _Field:
 class Fields:
     """Judges each field by its values in a whole run, so meet them all before asking."""
 
-    def __init__(self, contacts: Iterable[str] = ()) -> None:
+    def __init__(self) -> None:
         self._fields: dict[Path, _Field] = defaultdict(_Field)
-        self._kinds = dict.fromkeys(contacts, "contact")
+        self._kinds: dict[str, str] = {}
         self.contacts_in = lru_cache(maxsize=100_000)(
             lambda text: find_contacts(text, is_field=len(text) <= _MAX_CATEGORY_CHARS)
         )

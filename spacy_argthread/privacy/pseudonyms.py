@@ -28,8 +28,8 @@ def pseudonymize(threads: Iterable[Thread], keep: Iterable[str] = ()) -> Iterato
 
 
 class Pseudonymizer(Redactor):
-    def __init__(self, keep: Iterable[str] = (), contacts: Iterable[str] = ()) -> None:
-        super().__init__(keep, contacts)
+    def __init__(self, keep: Iterable[str] = ()) -> None:
+        super().__init__(keep)
         self.directory = Directory()
         self._unnumbered: dict[str, None] = {}
         self._id_range: tuple[int, ...] = ()

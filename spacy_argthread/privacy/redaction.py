@@ -26,11 +26,11 @@ _MAX_LISTED = 30
 class Redactor:
     """One run. Its result is the same before an analysis as after, and a second run keeps it.
 
-    `keep` names fields that stay whatever they hold, and `contacts` fields that go.
+    `keep` names fields that stay whatever they hold.
     """
 
-    def __init__(self, keep: Iterable[str] = (), contacts: Iterable[str] = ()) -> None:
-        self.fields = Fields(contacts)
+    def __init__(self, keep: Iterable[str] = ()) -> None:
+        self.fields = Fields()
         self.left_out: list[str] = []
         self.n_replaced = 0
         self._keep = {name.strip().casefold().removeprefix("meta."): name for name in keep}
@@ -181,8 +181,8 @@ class ThreadRedactor:
         return tick | {"meta": self.fields(tick["meta"], "post")}
 
     def _extra(self) -> dict[str, Any]:
-        extra = self.fields(other_extra(self.thread), "thread")
-        if kinds := column_kinds(self.thread):
+        extra, left_out = self.fields(other_extra(self.thread), "thread"), self.run.left_out
+        if kinds := {k: v for k, v in column_kinds(self.thread).items() if k not in left_out}:
             extra[COLUMN_KINDS] = {self.key(key, ("post",)): kind for key, kind in kinds.items()}
         if ticks := ticks_of(self.thread):
             extra[TICKS] = [self.tick(tick, number) for number, tick in enumerate(ticks, 1)]

@@ -104,7 +104,7 @@ class Analyzer:
         from ..doc import record
 
         languages = [thread.language for thread in batch]
-        analysed: list[Thread] = list(batch)
+        results: list[Thread] = list(batch)
         names = list(map(self._name_in, languages))
         for name in dict.fromkeys(names):
             places = [i for i, own in enumerate(names) if own == name]
@@ -112,10 +112,10 @@ class Analyzer:
             nlp = self.pipeline(name)
             docs, meta = nlp.pipe(threads, batch_size=len(threads)), nlp.meta
             for i, doc in zip(places, docs, strict=True):
-                analysed[i] = marked(record.require(doc).thread, languages[i], meta)
-                if analysed[i].proposal and _judge_of(nlp) is None:
-                    analysed[i] = self._judged(analysed[i], languages[i])
-        return analysed
+                results[i] = marked(record.require(doc).thread, languages[i], meta)
+                if results[i].proposal and _judge_of(nlp) is None:
+                    results[i] = self._judged(results[i], languages[i])
+        return results
 
     def judge(self, threads: Iterable[Thread]) -> list[Thread]:
         """Copies of analysed threads, with new verdicts on their `proposal` and no other change."""

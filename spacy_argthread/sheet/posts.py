@@ -61,6 +61,9 @@ class PostFinder:
         return found.post
 
     def _follow(self, then: _Seen, at_id: _Seen | None) -> _Seen | None:
+        row = then.post.extra.get(ROW)
+        if row and at_id and at_id.post.extra.get(ROW) == row:
+            return at_id
         twins = [now for now in self._index_now.holding(then) if not self._is_other(then, now)]
         is_known = False
         for mark in _MARKS:
@@ -134,7 +137,7 @@ def _of_post(post: Post) -> _Seen:
 
 def _of_records(records: list[Record]) -> _Seen:
     head, about = records[0], records[0].about_post or {}
-    details = {"time": about.get("time"), "meta": about.get("meta") or {}, "extra": about}
-    post = Post("", id=head.post, author=head.author, **details)
+    time, meta = about.get("time"), about.get("meta") or {}
+    post = Post("", id=head.post, author=head.author, time=time, meta=meta, extra=about)
     writer = head.writer or (None if head.index else writer_key(post))
     return _Seen(post, [" ".join(record.text.split()) for record in records], writer)

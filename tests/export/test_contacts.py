@@ -186,9 +186,13 @@ def test_what_the_survey_reader_noted_is_followed():
     }
     given = Thread([Post("No.", meta=meta, extra={"row": "ba9876543210"})], extra=extra)
     [redacted], [hidden] = Redactor().apply([given]), Pseudonymizer().apply([given])
-    assert list(redacted.posts[0].meta) == ["Q2", "Q3"] and redacted.extra == extra
+    assert list(redacted.posts[0].meta) == ["Q2", "Q3"]
+    assert redacted.extra == extra | {"columns": {"Q2": "id", "Q3": "side"}}
     assert list(hidden.posts[0].meta) == ["Q3"] and not hidden.posts[0].extra
-    assert hidden.extra == extra | {"ticks": [{"row": "1", "meta": {"Q3": "Remove it"}}]}
+    assert hidden.extra == {
+        "columns": {"Q3": "side"},
+        "ticks": [{"row": "1", "meta": {"Q3": "Remove it"}}],
+    }
 
 
 def test_only_identical_comments_keep_a_key_to_their_writer_and_no_file_holds_it():

@@ -21,10 +21,11 @@ from spacy_argthread.cli.outputs import Outputs
 from spacy_argthread.cli.overwrites import sparing_inputs
 from spacy_argthread.export.excel import build_workbook, check_size, make_cell
 from spacy_argthread.export.formats import FORMATS
-from spacy_argthread.overwriting import reserved
+from spacy_argthread.overwriting import check_replaceable, reserved
 from spacy_argthread.running.journal import Journal
 
 from ..corrections.sheets import edited
+from ..helpers import ROOT
 from .samples import chain, road
 from .test_outputs import contents
 
@@ -141,6 +142,16 @@ def test_a_digests_export_is_replaced_until_it_is_edited(name):
     before = Path(name).read_bytes()
     for again in (line, f"{line} --to json", f"convert in/a.csv --receipt {name}"):
         assert run(again).exit_code == 2 and Path(name).read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["sheet.xlsx", "consultation"])
+def test_an_earlier_releases_workbooks_and_themes_are_kept(name):
+    stored = ROOT / "tests" / "stored" / "0.3.0" / name
+    files = [stored] if stored.is_file() else [*stored.glob("*.xlsx"), *stored.glob("*.csv")]
+    assert files
+    for file in files:
+        with pytest.raises(ArgthreadError, match="will not replace"):
+            check_replaceable(file)
 
 
 def test_a_sheet_with_a_deleted_row_is_kept():

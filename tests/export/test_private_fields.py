@@ -4,13 +4,14 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from spacy_argthread import Post, Thread
+from spacy_argthread import Post, Thread, read
 from spacy_argthread.cli import app
 from spacy_argthread.cli.edits import Edits
 from spacy_argthread.export.view import segmented
 from spacy_argthread.privacy.pseudonyms import pseudonymize
 
 from ..corrections.sheets import edited
+from ..helpers import ROOT
 from .samples import analysed, labels, post
 
 
@@ -141,6 +142,23 @@ def test_the_command_says_what_it_dropped_and_keeps_by_name(tmp_path):
     assert json.loads(result.stdout)["posts"][0]["meta"] == {"Job": "person_1's vicar"}
     for words in ("left out: 'Mobile' (", "not authors remain", "no field is named 'Wrad'"):
         assert words in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "secrets"),
+    [
+        ("contact_details", ["ANON-7QX", "TENANT-", "@example.org", "192.0.2.", "ZZ9"]),
+        ("qualtrics_references", ["R_3example", '"4401"', "External Data Reference"]),
+    ],
+)
+def test_nothing_leads_back_to_a_surveys_row(tmp_path, name, secrets):
+    source = ROOT / "tests" / "digest" / "cases" / f"{name}.csv"
+    written = convert(tmp_path / "a.csv", source.read_text("utf-8")).stdout
+    assert "Mill Road" in written and not [secret for secret in secrets if secret in written]
+    hidden = Thread.from_dict(json.loads(written))
+    sheet = edited(tmp_path / "sheet.csv", [hidden], {2: {"role": "claim"}})
+    [thread] = Edits([sheet]).apply(read(tmp_path / "a.csv"))
+    assert [post.id for post in thread.posts if post.is_labelled] == [thread.posts[0].id]
 
 
 @pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ('{"a":', "}")])

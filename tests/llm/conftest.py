@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_argthread.llm import Client
+from spacy_argthread.llm.client import Client
 
 from .stand_in import StandIn
 

@@ -4,7 +4,8 @@ import threading
 import pytest
 
 from spacy_argthread import ArgthreadError
-from spacy_argthread.llm import AnswerError, Client, Question
+from spacy_argthread.llm.client import Client, Question
+from spacy_argthread.llm.server import AnswerError
 
 from .stand_in import completion, failure, text_of
 

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from spacy_argthread.cli import app
-from spacy_argthread.llm import estimate_tokens
+from spacy_argthread.llm.client import estimate_tokens
 
 from ..digest.samples import SUBJECTS, consultation  # noqa: F401
 from .stand_in import asked_in, completion, text_of

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from spacy_argthread import Link, Post, Thread, ThreadWarning
-from spacy_argthread.llm import Client, estimate_tokens
+from spacy_argthread.llm.client import Client, estimate_tokens
 from spacy_argthread.llm.labeller import Labeller
 
 from ..helpers import POSTS

@@ -2,8 +2,9 @@
 
 import pytest
 
-from spacy_argthread.llm import AnswerError, Client
+from spacy_argthread.llm.client import Client
 from spacy_argthread.llm.connection import key_variable
+from spacy_argthread.llm.server import AnswerError
 
 from .stand_in import completion, failure
 from .test_client import GOOD, KEY, question
