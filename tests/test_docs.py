@@ -9,9 +9,10 @@ from spacy_argthread.io.sources import Source
 from spacy_argthread.readers.formats import NAMES
 from spacy_argthread.readers.run import Run
 
+from .digest.test_tutorial import follow
 from .helpers import ROOT
 
-PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md")), ROOT / "assets/README.md"]
 
 
 def run_examples(name):
@@ -30,10 +31,20 @@ def run_examples(name):
         "docs/components.md",
         "docs/discourse.md",
         "docs/languages.md",
+        "docs/surveys.md",
     ],
 )
-def test_the_examples_run(name):
+def test_the_examples_run(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     run_examples(name)
+
+
+@pytest.mark.slow
+def test_the_pipeline_tutorial(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = follow("tutorial-pipeline.md")
+    before = list(names["doc"].sents)[1]._.link
+    assert not before or before.label != "attack", "the tutorial says that this must be taught"
 
 
 def test_the_example_reader_reads(tmp_path):
