@@ -80,7 +80,7 @@ def _decode_post(data: Any, number: int) -> Post:
             sentences=None
             if given is None
             else [decode_sentence(s) for s in _items(given, "sentences")],
-            verdict=_pop_verdict(rest),
+            verdict=pop_verdict(rest),
             extra=rest,
         )
     except ThreadError as error:
@@ -93,7 +93,7 @@ def pop_text(rest: dict[str, Any], key: str) -> str | None:
     return rest.pop(key) if isinstance(rest.get(key), str) else None
 
 
-def _pop_verdict(rest: dict[str, Any]) -> Verdict | None:
+def pop_verdict(rest: dict[str, Any]) -> Verdict | None:
     """A value of another shape is the user's own, and stays among the undefined keys."""
     data = rest.get("verdict")
     is_ours = isinstance(data, Mapping) and data.keys() <= {"side", "score", "lean"}

@@ -8,6 +8,7 @@ from typing import Any
 from ...io.json_stream import records
 from ...io.sources import Source
 from ...thread import Thread
+from ...thread.codec import pop_verdict
 from ..dates import to_time
 from ..drafts import Draft
 from ..pool import join
@@ -46,7 +47,16 @@ def is_companion(source: Source) -> bool:
 def read(sources: list[Source], run: Run) -> Iterator[Thread]:
     """Each corpus alone, since ids repeat from one to the next."""
     for source in sources:
-        yield from join([source], run, _collect, _restore_ids)
+        yield from map(_with_subject, join([source], run, _collect, _restore_ids))
+
+
+def _with_subject(thread: Thread) -> Thread:
+    """This project's export has the question, the proposal and the verdicts in its metadata."""
+    own = {key: thread.meta.pop(f"argthread_{key}", None) for key in ("question", "proposal")}
+    thread.question, thread.proposal = (to_text(text) or None for text in own.values())
+    for post in thread.posts:
+        post.verdict = pop_verdict({"verdict": post.meta.pop("argthread_verdict", None)})
+    return thread
 
 
 def _conversations(source: Source, run: Run) -> dict[str, Any]:
