@@ -16,9 +16,11 @@ _FILES_NAMED = 3
 
 def warnings(digest: Item, words: Words) -> list[str]:
     """What a reader must know before any count."""
+    lists = {"threads": digest["language_warnings"], "posts": digest["other_languages"]}
     found = [
-        words(f"language_{own['status']}", own["threads"], language=_language(own["detected"]))
-        for own in digest["language_warnings"]
+        words(f"{unit}_{own['status']}", own[unit], language=_language(own["detected"]))
+        for unit, languages in lists.items()
+        for own in languages
     ]
     return found + list(_counted(digest["totals"], ("missing", "attachments"), words))
 
@@ -97,7 +99,7 @@ def _checks(digest: Item, words: Words) -> Iterator[str]:
     n_corrections = sum(digest["corrections"].values())
     yield words("corrections" if n_corrections else "no_corrections", n_corrections)
     if sample := digest["sample"]:
-        key = f"sample_{digest['checking']['unit']}"
+        key = "sample_people" if sample["shares"] else "sample_comments"
         yield words(key, sample["checked"], all=words.number(sample["of"]))
         for key in ("verdict_accuracy", "theme_accuracy"):
             if sample[key]:

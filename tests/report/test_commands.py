@@ -20,7 +20,7 @@ def test_report_writes_one_page_without_loading_a_model(tmp_path, debate):
     code = (
         "import sys; from spacy_argthread.cli import app;"
         "app(['report', 'in.json', '-o', 'out.html'], standalone_mode=False);"
-        "print({'spacy', 'torch'} & set(sys.modules))"
+        "print({'spacy_argthread.loading', 'onnxruntime'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True)
     assert done.stdout.strip() == b"set()", done.stderr

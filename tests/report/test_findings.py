@@ -159,6 +159,12 @@ def test_a_discussion_lists_claims_with_their_replies_and_top_cuts_the_lists():
     ]
 
 
+def test_single_comments_in_another_language_are_warned_of(ticked):
+    others = [{"detected": "it", "status": "mismatch", "posts": 3}]
+    warning, *_ = blocks(ticked.to_dict() | {"other_languages": others}, "findings", Paragraph)
+    assert warning.text.startswith("Warning: 3 comments are in Italian")
+
+
 def test_votes_are_given_with_percentages():
     post = make_post("a", ("Close the road.", "claim"), meta={"agrees": 30, "disagrees": 10})
     text = read(digest_of([Thread([post])]), "markdown")
