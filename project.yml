@@ -138,6 +138,13 @@ commands:
     script:
       - 'python -m scripts.pipelines rebuild-ja "--corpora=${vars.corpora}" "--gold=${vars.gold_ja}"'
 
+  - name: "themes"
+    help: "Tune the theme encoders, train the text scores, and replace them in the package"
+    script:
+      - 'python -m scripts.tune_theme_encoder en "--corpora=${vars.corpora}"'
+      - 'python -m scripts.tune_theme_encoder xx "--corpora=${vars.corpora}"'
+      - "python -m scripts.train_text_scores"
+
   - name: "pretrain"
     help: "Pretrain an encoder for coherence into training/coherence; goes on where it stopped"
     script:

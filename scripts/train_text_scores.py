@@ -1,10 +1,9 @@
 """Trains the linear models of digest/themes/text_scores.py, and prints their held-out scores.
 
-train_text_scores.py WRITTEN_FOLDER
+python -m scripts.train_text_scores
 """
 
 import random
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,6 +19,7 @@ from spacy_argthread.digest.meaning import read_wording, tokenize
 from spacy_argthread.digest.meaning.tokens import JAPANESE
 from spacy_argthread.digest.themes.text_scores import WEIGHTS, features
 
+WRITTEN = Path("corpus/written")
 INVERSE_PENALTY = {"non_answer": 30.0, "point": 5.0, "heading": 3.0}
 LONGEST_HEADING = 16  # tokens; longer sentences would teach only that headings are short
 
@@ -51,11 +51,11 @@ def _fragment(text: str, rng: random.Random) -> str:
     return ("" if JAPANESE.search(text) else " ").join(tokens[start : start + rng.randint(1, 3)])
 
 
-def train(folder: Path) -> None:
+def train() -> None:
     rng = random.Random(0)
     rows = [
         (*example, consultation["id"])
-        for path in sorted(folder.glob("*.jsonl"))
+        for path in sorted(WRITTEN.glob("*.jsonl"))
         for consultation in srsly.read_jsonl(path)
         for example in examples(consultation, rng)
     ]
@@ -74,4 +74,4 @@ def train(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    train(Path(sys.argv[1]))
+    train()

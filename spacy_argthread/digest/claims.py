@@ -6,7 +6,7 @@ Nothing here depends on a confidence threshold or a filter. tally.py applies tho
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -67,10 +67,9 @@ class Claims:
         return 0.0 if line in self.stand_ins else self.corpus.lines[line].confidence
 
 
-def gather_claims(corpus: Corpus, skip: Collection[int] = ()) -> Claims:
-    """The posts in `skip`, which are no answers, make no claim and bear on none."""
+def gather_claims(corpus: Corpus) -> Claims:
     lines = corpus.lines
-    bearings = [b for b in _bearings(corpus) if lines[b.line].entry not in skip]
+    bearings = list(_bearings(corpus))
     stated = {i for i, line in enumerate(lines) if line.sentence.role == "claim" and line.is_own}
     voted = [e.lines for e in corpus.entries if e.votes and any(lines[i].is_own for i in e.lines)]
     stated -= {line for own in voted for line in own}
@@ -84,8 +83,7 @@ def gather_claims(corpus: Corpus, skip: Collection[int] = ()) -> Claims:
         and any(lines[i].is_own for i in entry.lines)
     }
     copies = find_copies(corpus)
-    listed = sorted(line for line in stated | stand_ins if lines[line].entry not in skip)
-    groups = _group(corpus, listed, stand_ins, set(chain(*copies)))
+    groups = _group(corpus, sorted(stated | stand_ins), stand_ins, set(chain(*copies)))
 
     group_of = {line: number for number, group in enumerate(groups) for line in group.lines}
     for fold, same in enumerate(_folds(corpus, bearings, group_of)):

@@ -116,6 +116,9 @@ class Edited:
                 with self._trying(own.where, bool(own.name)):
                     places = self._places(own.theme)
                     found += ((own, place[0], self.group(*place)) for place in places)
+        before = {
+            code.id: (code, len(self.group(q, code.id))) for _, q, own in found for code in own
+        }
         for own, question, group in found:
             self.theme_cells[group[0].id] = self.theme_cells.get(group[0].id, {}) | own.added
             name = one_line(own.name or "")
@@ -129,6 +132,11 @@ class Edited:
                 self.codes[question] = [
                     code if c.id == code.id else c for c in self.codes[question]
                 ]
+        for question, codes in self.codes.items():
+            for place, code in enumerate(codes):
+                old, size = before.get(code.id, (code, len(codes)))
+                if len(self.group(question, code.id)) > size:
+                    codes[place] = replace(code, former_text=old.former_text or old.text)
 
     def _add(self, edit: schema.Add) -> None:
         question = self._question(edit.question)

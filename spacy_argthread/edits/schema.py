@@ -65,6 +65,7 @@ class Code(BaseModel):
     question: str | None = None
     parent: str | None = None
     seeds: list[str] = []
+    former_text: str = ""
     generated: bool = False
 
 

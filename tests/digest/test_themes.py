@@ -2,49 +2,68 @@ import csv
 import json
 import random
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from spacy_argthread import ArgthreadError, Link, Thread
-from spacy_argthread.digest.plain import digest_to_dict
-from spacy_argthread.digest.themes import old_encoder as encoders
-from spacy_argthread.digest.themes import finding
-from spacy_argthread.digest.themes.codebook import Code, read_codebook
-from spacy_argthread.digest.themes.naming import name_groups
-from spacy_argthread.digest.themes.vocabulary import Vocabulary
+from spacy_argthread import ArgthreadError, Thread
+from spacy_argthread.digest.corpus import Corpus
+from spacy_argthread.digest.themes import (
+    Code,
+    Encoder,
+    assign_themes,
+    choose_encoder,
+    discovery,
+    find_themes,
+    read_codebook,
+    read_points,
+    split_theme,
+)
 
-from .samples import SUBJECTS, findings_of
+from .samples import SUBJECTS, digest_from
+
+SUBJECT_OF = {word: s for s, things in SUBJECTS.items() for word in " ".join(things).split()}
 
 
 def read_subjects(texts):
     """Knows which words belong to one subject, as an encoder would."""
 
     def vector(word):
-        subject = next(
-            (s for s, things in SUBJECTS.items() if word in str(things).replace("'", " ").split()),
-            "",
-        )
-        rng = np.random.default_rng(zlib.crc32((subject or word).encode()))
-        return rng.normal(size=32) * (1 if subject else 0.1)
+        rng = np.random.default_rng(zlib.crc32(SUBJECT_OF.get(word, word).encode()))
+        return rng.normal(size=64) * (1 if word in SUBJECT_OF else 0.1)
 
-    words = (text.lower().strip(".?").split() for text in texts)
+    words = (text.lower().strip(".?").split() or [""] for text in texts)
     return np.array([sum(map(vector, own)) for own in words], dtype=np.float32)
 
 
-ENCODER = encoders.Encoder("subjects", read_subjects)
+def subject_encoder(cache=None, model=read_subjects):
+    encoder = Encoder("subjects", cache)
+    encoder.model = model
+    return encoder
 
 
-def partition(digest):
+def points_of(posts, encoder=None):
+    corpus = Corpus.of([Thread(posts)])
+    return read_points(corpus, corpus.comments(), encoder)
+
+
+def names_by_post(points, coding):
+    names = {code.id: code.name for code in coding.themes}
+    entries = points.corpus.entries
+    return {entries[n].post.id: [names[id] for id in ids] for n, ids in coding.assigned.items()}
+
+
+def partition(points, codes):
     groups = {}
-    for row in digest["assignments"]:
-        groups.setdefault(tuple(row["themes"][:1]), set()).add(row["post"])
+    for id, names in names_by_post(points, assign_themes(points, codes)).items():
+        groups.setdefault(tuple(names[:1]), set()).add(id)
     return sorted(map(sorted, groups.values()))
 
 
-def by_subject(thread):
-    return sorted(sorted(p.id for p in thread.posts if p.id.startswith(s)) for s in SUBJECTS)
+def by_subject(posts):
+    return sorted(sorted(p.id for p in posts if p.id.startswith(s)) for s in SUBJECTS)
 
 
 def json_of(result):
@@ -52,29 +71,28 @@ def json_of(result):
     return json.loads(result.stdout)
 
 
-def test_words_alone_find_and_name_plain_themes_and_say_so(run, consultation):
-    digest = json_of(run("digest", consultation, "--to", "json"))
-    assert partition(digest) == by_subject(consultation)
-    assert {theme["name"].split()[0].lower() for theme in digest["themes"]} == set(SUBJECTS)
-    assert {(theme["people"], theme["posts"]) for theme in digest["themes"]} == {(5, 6)}
-    assert {row["verdict"] for row in digest["assignments"]} == {None}
-    assert digest["theme_method"]["encoder"] is None
-    assert "only shared words were compared" in run("digest", consultation).stdout
+def test_words_alone_find_plain_themes_and_name_them_by_a_sentence(consultation):
+    points = points_of(consultation.posts)
+    codes = find_themes(points)
+    assert partition(points, codes) == by_subject(consultation.posts)
+    assert all(any(seed.startswith(code.name) for seed in code.seeds) for code in codes)
 
 
 def test_an_encoder_joins_comments_that_share_no_word(post):
-    posts = [
-        post(f"{subject}-{word}", (f"{word.title()}.", "claim"))
-        for subject, things in SUBJECTS.items()
-        for word in dict.fromkeys(" ".join(things).split())
-    ]
-    thread = Thread(posts)
-    assert partition(digest_to_dict(findings_of(thread, encoder=ENCODER))) == by_subject(thread)
+    posts = [post(f"{s}-{word}", (f"{word.title()}.", "claim")) for word, s in SUBJECT_OF.items()]
+    points = points_of(posts, subject_encoder())
+    assert partition(points, find_themes(points)) == by_subject(posts)
+
+
+@pytest.mark.parametrize("n_themes", [1, 3, 12])
+def test_the_number_of_themes_can_be_set(consultation, n_themes):
+    names = [code.name for code in find_themes(points_of(consultation.posts), n_themes)]
+    assert len(names) == len(set(names)) == n_themes
 
 
 def test_the_order_of_the_input_does_not_matter(crowd):
     def themes(threads):
-        digest = digest_to_dict(findings_of(*threads))
+        digest = digest_from(*threads).to_dict()
         names = {theme["id"]: theme["name"] for theme in digest["themes"]}
         rows = digest["assignments"]
         return {(row["thread"], row["post"]): [names[id] for id in row["themes"]] for row in rows}
@@ -82,89 +100,88 @@ def test_the_order_of_the_input_does_not_matter(crowd):
     assert themes(crowd) == themes(crowd[::-1])
 
 
-def test_a_comment_may_have_two_themes_or_none(consultation, post):
-    both = post("both", ("Please see to the night bus.", "claim"), ("And the flood wall.", "claim"))
-    consultation.posts += [both, post("odd", ("Zebras!", "claim"))]
-    digest = digest_to_dict(findings_of(consultation))
-    themes = {row["post"]: row["themes"] for row in digest["assignments"]}
-    assert sorted(themes["both"]) == sorted(themes["bus-0"] + themes["flood-0"])
-    assert [source["post"] for source in digest["no_theme"]["sources"]] == ["odd"]
+def test_a_letter_counts_under_each_of_its_reasons_by_its_own_sentence(consultation, post):
+    things = ["night bus", "flood wall", "rent cap", "clinic queue"]
+    reasons = [f"The {thing} is a disgrace." for thing in things]
+    letter = post("letter", ("Dear Sir,", "none"), *((text, "premise") for text in reasons))
+    points = points_of([letter, *consultation.posts, post("odd", ("Zebras!", "claim"))])
+    coding = assign_themes(points, find_themes(points))
+    shown = {id: q.text for id, quotes in coding.quotes.items() for q in quotes if q.post == 0}
+    assert sorted(shown) == sorted(coding.assigned[0])
+    assert sorted(shown.values()) == sorted(reasons)
+    assert names_by_post(points, coding)["odd"] == []
 
 
-def test_a_theme_leads_to_claims_with_their_reasons_and_objections(consultation, post):
-    claim = ("Please see to the night bus fare and timetable.", "claim")
-    consultation.posts += [
-        post("a", claim, ("I finish late.", "premise", Link("a", 0, "support"))),
-        post("b", ("It runs empty.", "claim", Link("a", 0, "attack")), parent="a"),
+def test_checks_stand_and_teach_the_other_comments(consultation):
+    points = points_of(consultation.posts)
+    codes = [Code("a", "Transport"), Code("b", "Housing"), Code("c", "Library")]
+    place = {post.id: n for n, post in enumerate(consultation.posts)}
+    checks = {"bus-0": ["a"], "bus-1": ["a"], "rent-0": ["b"], "rent-1": ["b"], "library-0": []}
+    coding = assign_themes(points, codes, {place[id]: own for id, own in checks.items()})
+    found = names_by_post(points, coding)
+    assert [found[id] for id in ("bus-5", "rent-5", "library-0")] == [
+        ["Transport"],
+        ["Housing"],
+        [],
     ]
-    digest = digest_to_dict(findings_of(consultation))
-    [first] = [t["typical"][0] for t in digest["themes"] if t["name"].lower().startswith("bus")]
-    found = digest["claims"][first["claim"] - 1]
-    assert first["text"] == claim[0]
-    assert [found[side]["points"][0]["text"] for side in ("reasons", "against")] == [
-        "I finish late.",
-        "It runs empty.",
-    ]
+    assert place["bus-0"] not in coding.doubt and place["bus-5"] in coding.doubt
 
 
-@pytest.mark.slow
+def test_a_new_name_draws_the_comments_that_use_its_words(consultation, post):
+    points = points_of([*consultation.posts, post("odd", ("Zebras escape.", "claim"))])
+    first, *rest = find_themes(points)
+    renamed = [replace(first, name="Zebras escape"), *rest]
+    assert names_by_post(points, assign_themes(points, [first, *rest]))["odd"] == []
+    assert names_by_post(points, assign_themes(points, renamed))["odd"] == ["Zebras escape"]
+
+
+def test_merged_themes_split_again(consultation):
+    points = points_of(consultation.posts)
+    first, second, *rest = find_themes(points)
+    codes = [first, replace(second, name=first.name), *rest]
+    coding = assign_themes(points, codes)
+    assert (len(coding.themes), len(coding.quotes[first.id])) == (7, 12)
+    halves = split_theme(points, codes, coding, first.id, "new")
+    assert partition(points, halves) == by_subject(consultation.posts)
+
+
+def test_stored_themes_and_vectors_take_a_later_export(consultation, post):
+    cache, read = {}, []
+    codes = find_themes(points_of(consultation.posts, subject_encoder(cache)))
+    stored = json.loads(json.dumps([code.to_dict() for code in codes]))
+
+    def model(texts):
+        read.extend(texts)
+        return read_subjects(texts)
+
+    posts = [*consultation.posts, post("bus-new", ("The timetable changed.", "claim"))]
+    points = points_of(posts, subject_encoder(cache, model))
+    assert partition(points, list(map(Code.from_dict, stored))) == by_subject(posts)
+    assert read == ["The timetable changed."]
+
+
 def test_large_inputs_are_sampled_and_get_subthemes(post, monkeypatch):
-    monkeypatch.setattr(finding, "MAX_SAMPLE", 300)
-    monkeypatch.setattr(finding, "count_themes", lambda space: 8)
+    monkeypatch.setattr(discovery, "_MAX_SAMPLE", 400)
     rng = random.Random(0)
     posts = [
         post(f"{subject}-{n}", (f"The {rng.choice(things)} at {n}.", "claim"))
         for subject, things in SUBJECTS.items()
-        for n in range(130)
+        for n in range(200)
     ]
-    digest = digest_to_dict(findings_of(Thread(posts), encoder=ENCODER))
-    assert partition(digest) == by_subject(Thread(posts))
-    [bus] = [theme for theme in digest["themes"] if "bus" in theme["name"].lower()]
-    assert len(bus["subthemes"]) == 3
-    assert sum(part["posts"] for part in bus["subthemes"]) == 130
+    points = points_of(posts, subject_encoder())
+    codes = find_themes(points, 8)
+    assert partition(points, codes) == by_subject(posts)
+    quotes = assign_themes(points, codes).quotes
+    assert sorted(len(quotes[code.id]) for code in codes if not code.parent) == [200] * 8
+    assert sum(len(quotes[code.id]) for code in codes if code.parent == "t1") == 200
 
 
-@pytest.mark.parametrize(("n_others", "name"), [(10, "Wow"), (30, "“Ha”")])
-def test_a_phrase_that_few_use_does_not_name_a_theme(n_others, name):
-    texts = [
-        "Wow, no!",
-        "Oh wow.",
-        "Ha",
-        *(f"remark{chr(97 + n % 26) * n}" for n in range(n_others)),
-    ]
-    assert name_groups([texts, ["The bus is late."] * 40], Vocabulary(["en"]))[0] == name
-
-
-def test_someone_who_is_addressed_does_not_name_a_theme(consultation, post):
-    said = ["Nonsense, Waxy.", "Waxy, what nonsense!", "Utter nonsense, Waxy.", "Oh, Waxy."]
-    replies = [post(text, (text, "claim"), parent="w") for text in said]
-    posts = [*consultation.posts, post("w", ("Ha.", "claim"), author="Waxy"), *replies]
-    names = " ".join(theme.name for theme in findings_of(Thread(posts)).themes.themes).lower()
-    assert "nonsense" in names and "waxy" not in names
-
-
-def test_spanish_names_hold_no_stop_words(post):
-    things = ["la recogida de basura", "el carril bici", "las bibliotecas"]
-    forms = ["Creo que hay que mejorar {} en {}.", "Pero no es para tanto lo de {} en {}."]
-    texts = [f.format(thing, n) for thing in things for f in forms for n in (2020, 2021)]
-    thread = Thread([post(str(n), (text, "claim")) for n, text in enumerate(texts)])
-    names = {theme.name.split(" · ")[0] for theme in findings_of(thread).themes.themes}
-    assert names == {"Recogida de basura", "Carril bici", "Bibliotecas"}
-
-
-def test_english_stop_words_name_no_theme_in_another_language():
-    phrases = Vocabulary(["ca"]).phrases("The reviews for the parc")
-    assert [said for _, said in phrases] == ["reviews", "parc"]
-
-
-@pytest.mark.parametrize("encoder", [None, ENCODER])
-@pytest.mark.parametrize("texts", [["The same."] * 9, ["!" * n for n in range(1, 12)]])
-def test_comments_that_say_nothing_do_no_harm(post, texts, encoder):
-    thread = Thread([post(str(n), (text, "claim")) for n, text in enumerate(texts)])
-    findings = findings_of(thread, encoder=encoder)
-    assert len(digest_to_dict(findings)["assignments"]) == len(texts)
-    given = finding.apply_codebook(findings.claims, encoder, [Code("a", "Buses")])
-    assert [theme.name for theme in given.themes] == ["Buses"]
+@pytest.mark.parametrize("encoder", [None, subject_encoder()])
+@pytest.mark.parametrize("texts", [["The same."] * 9, ["!" * n for n in range(1, 12)], ["Hm"], []])
+def test_comments_that_say_nothing_get_no_theme_of_a_codebook(post, texts, encoder):
+    points = points_of([post(str(n), (text, "claim")) for n, text in enumerate(texts)], encoder)
+    assert len(find_themes(points)) <= 1
+    assert list(assign_themes(points, [Code("a", "Bus")]).assigned.values()) == [[]] * len(texts)
 
 
 @pytest.mark.parametrize("name", ["themes.csv", "digest.xlsx"])
@@ -172,13 +189,15 @@ def test_found_themes_come_back_as_they_were_written(run, consultation, name):
     found = json_of(run("digest", consultation, "--to", "json"))
     assert run("digest", consultation, "-o", name).exit_code == 0
     again = json_of(run("digest", consultation, "--themes", name, "--to", "json"))
-    assert again["assignments"] == found["assignments"]
+    assert [row["themes"] for row in again["assignments"]] == [
+        row["themes"] for row in found["assignments"]
+    ]
 
 
-def test_themes_can_be_renamed_merged_and_deleted(run, consultation):
+def test_a_sheet_of_themes_can_rename_merge_and_delete(run, consultation):
     run("digest", consultation, "-o", "themes.csv")
     with open("themes.csv", encoding="utf-8-sig", newline="") as stream:
-        rows = {row["name"].split()[0].lower(): row for row in csv.DictReader(stream)}
+        rows = {s: row for row in csv.DictReader(stream) for s in SUBJECTS if s in row["name"]}
     rows["bus"]["name"] = rows["broadband"]["name"] = "Connections"
     del rows["flood"]
     with open("themes.csv", "w", encoding="utf-16", newline="") as stream:
@@ -192,7 +211,7 @@ def test_themes_can_be_renamed_merged_and_deleted(run, consultation):
 
 
 def test_a_codebook_of_one_theme_takes_only_its_own_comments(run, consultation):
-    Path("themes.csv").write_text("Name,Description\nReading,The library and its books\n")
+    Path("themes.csv").write_text("Coding frame,\nName,Description\nReading,The library\n")
     digest = json_of(run("digest", consultation, "--themes", "themes.csv", "--to", "json"))
     assert [(theme["id"], theme["posts"]) for theme in digest["themes"]] == [("Reading", 6)]
 
@@ -217,32 +236,51 @@ def test_a_column_gives_the_themes(run, consultation):
     consultation.posts[0].meta["ward"] = ["north", "east"]
     del consultation.posts[1].meta["ward"]
     digest = json_of(run("digest", consultation, "--group-by", "ward", "--to", "json"))
-    assert [(t["id"], t["posts"]) for t in digest["themes"]] == [
-        ("south", 32),
-        ("north", 15),
-        ("east", 1),
-    ]
+    counts = [(theme["id"], theme["posts"]) for theme in digest["themes"]]
+    assert counts == [("south", 32), ("north", 15), ("east", 1)]
     assert [row["themes"] for row in digest["assignments"][:2]] == [["north", "east"], []]
 
 
 def test_sm_downloads_no_encoder_and_says_so(run, consultation, monkeypatch):
     monkeypatch.delenv("ARGTHREAD_THEME_ENCODER")
-    monkeypatch.setattr(encoders, "is_at_hand", lambda name: False)
-    monkeypatch.setattr(encoders, "load_encoder", pytest.fail)
+    monkeypatch.setattr("spacy_argthread.ml.hub.is_cached", lambda name: False)
+    monkeypatch.setattr("spacy_argthread.ml.base.load_base", pytest.fail)
     result = run("digest", consultation, "--to", "json")
-    assert "themes are matched by words alone" in result.stderr
-    assert len(json_of(result)["themes"]) == 8
+    assert "themes are matched by words alone" in " ".join(result.stderr.split())
+    assert json_of(result)["theme_method"]["encoder"] is None
 
 
-def test_an_encoder_that_cannot_be_had_is_an_error_only_if_it_was_named(
-    run, consultation, monkeypatch
-):
+def test_an_encoder_that_cannot_be_had_is_an_error_only_if_it_was_named(monkeypatch):
     def fail(name):
         raise ArgthreadError(f"cannot load the encoder {name}: offline")
 
-    monkeypatch.delenv("ARGTHREAD_THEME_ENCODER")
-    monkeypatch.setattr(encoders, "load_encoder", fail)
-    result = run("digest", consultation, "--model", "trf")
-    assert (result.exit_code, "by words alone" in result.stderr) == (0, True)
-    result = run("digest", consultation, "--theme-encoder", "mine")
-    assert (result.exit_code, "encoder mine: offline" in result.stderr) == (2, True)
+    monkeypatch.setattr("spacy_argthread.ml.hub.is_cached", lambda name: False)
+    monkeypatch.setattr("spacy_argthread.ml.base.load_base", fail)
+    warnings = []
+    assert choose_encoder(None, ["en"], warn=warnings.append) is None
+    assert "by words alone" in warnings[0]
+    with pytest.raises(ArgthreadError, match="encoder mine: offline"):
+        choose_encoder("mine", ["en"], warn=warnings.append)
+
+
+@pytest.mark.parametrize("sheet", [None, "name\nBuses\nBike lanes\nStreet lights\nParking\n"])
+def test_a_merge_moves_no_comment(crowd, tmp_path, sheet):
+    (tmp_path / "themes.csv").write_text(sheet or "")
+    digest = digest_from(*crowd, themes=sheet and tmp_path / "themes.csv")
+    first, second = (theme["id"] for theme in digest.to_dict()["themes"][:2])
+    digest.check(1, themes=[second])
+
+    def themes():
+        rows = digest.to_dict()["assignments"]
+        return [{first if id == second else id for id in row["themes"]} for row in rows]
+
+    before = themes()
+    digest.merge_themes([first, second], name="Park benches and parking meters")
+    assert themes() == before
+
+
+def test_a_theme_does_not_take_the_opposite_of_its_name(consultation, post):
+    posts = [post(text, (text, "claim")) for text in ("Please keep humps!", "Scrap the humps.")]
+    points = points_of([*consultation.posts, *posts])
+    found = names_by_post(points, assign_themes(points, [Code("a", "Remove humps")]))
+    assert [found[post.id] for post in posts] == [[], ["Remove humps"]]

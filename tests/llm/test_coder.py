@@ -17,10 +17,12 @@ def numbered(text):
 
 
 def reader(request):
-    """It names a theme by its subject, puts buses under floods too, and takes "Please" as for."""
+    """It proposes the subjects, puts buses under floods too, and takes "Please" as for."""
     head, _, comments = text_of(request).partition("\nComments\n")
-    if head.startswith("Phrases"):
-        return completion({"name": f"On {next(s for s in SUBJECTS if s in head)}"})
+    if head.startswith("Themes wanted"):
+        return completion({"themes": [{"name": f"On {s}", "description": "."} for s in SUBJECTS]})
+    if head.startswith("Theme:"):
+        return completion({"statements": [{"text": "It needs care.", "comments": [2, 1]}]})
 
     def label(text):
         if head.startswith("Proposal"):
@@ -55,7 +57,7 @@ def said(result):
     return " ".join(result.stderr.split())
 
 
-def test_it_names_assigns_and_judges_once_and_the_names_are_marked(server, run):
+def test_it_proposes_assigns_sums_up_and_judges_once(server, run):
     result = run("--proposal", "Raise the tax.")
     digest = json.loads(result.stdout)
     assert {t["name"]: t["generated"] for t in digest["themes"]} == {
@@ -64,10 +66,19 @@ def test_it_names_assigns_and_judges_once_and_the_names_are_marked(server, run):
     assert themes_of(digest)["bus-0"] == ["On bus", "On flood"]
     assert (digest["themes"][0]["name"], digest["themes"][0]["people"]) == ("On flood", 10)
     assert digest["proposal"]["verdicts"] == {"for": 24, "against": 16, "neither": 0}
-    assert f"text to big at {server.url}" in said(result) and "14 requests" in said(result)
-    text = run("--proposal", "Raise the tax.", "--to", "markdown").stdout
-    assert "On bus (generated name)" in text and "the language model big assigned" in text
-    assert len(server.requests) == 8 + 3 + 3
+    for theme in digest["themes"]:
+        members = {row["number"] for row in digest["assignments"] if theme["id"] in row["themes"]}
+        [statement] = theme["summary"]
+        assert len(members.intersection(statement["posts"])) == 2
+    assert f"text to big at {server.url}" in said(result)
+    assert run("--proposal", "Raise the tax.").stdout == result.stdout
+    assert len(server.requests) == 3 + 1 + 3 + 8
+
+
+def test_the_question_goes_with_the_answers(server, run):
+    run.thread.question = "What should the town mend first?"
+    assert run("--proposal", "Raise the tax.").exit_code == 0
+    assert server.requests and all(run.thread.question in text_of(r) for r in server.requests)
 
 
 def test_a_codebook_keeps_its_names_and_its_examples(server, run):
@@ -91,33 +102,39 @@ def test_pseudonyms_come_before_any_request(server, run):
     assert "person_1's bus" in sent and "Okafor" not in sent
 
 
-@pytest.mark.parametrize("name", ["", "x" * 61, "See https://a.example", "\x1b[31m", 7, "on RENT"])
-def test_a_theme_with_no_usable_name_keeps_its_phrases(server, run, name):
-    def answer(request):
-        is_named = text_of(request).startswith("Phrases") and re.search(
-            "bus|rent", text_of(request)
-        )
-        is_twin = name == "on RENT"
-        is_spoilt = is_named and (is_twin or is_named[0] == "bus")
-        return completion({"name": name}) if is_spoilt else reader(request)
-
-    server.answer = answer
-    themes = json.loads(run().stdout)["themes"]
-    [plain] = [theme["name"] for theme in themes if not theme["generated"]]
-    assert plain.startswith(("Bus", "Rent"))
+@pytest.mark.parametrize("name", ["", "x" * 71, "See https://a.example", "\x1b[31m", 7])
+def test_with_no_usable_codebook_the_themes_are_found_locally(server, run, name):
+    spoilt = completion({"themes": [{"name": name, "description": "."}]})
+    server.answer = lambda r: spoilt if text_of(r).startswith("Themes wanted") else reader(r)
+    result = run()
+    assert {theme["generated"] for theme in json.loads(result.stdout)["themes"]} == {False}
+    assert "found without the language model" in said(result)
 
 
-@pytest.mark.parametrize("label", ["maybe", [99], [True], [1, 2, 3, 4], None])
-def test_no_label_is_invented(server, run, label):
+@pytest.mark.parametrize(
+    ("text", "cited"), [("It needs care.", []), ("It needs care.", [99]), ("40 say so.", [1])]
+)
+def test_a_summary_cites_comments_that_exist_and_counts_nothing(server, run, text, cited):
+    spoilt = completion({"statements": [{"text": text, "comments": cited}]})
+    server.answer = lambda r: spoilt if text_of(r).startswith("Theme:") else reader(r)
+    result = run()
+    assert not any(theme["summary"] for theme in json.loads(result.stdout)["themes"])
+    assert "has no summary" in said(result)
+
+
+@pytest.mark.parametrize("label", ["maybe", [99], [True], [1, 2, 3, 4, 5, 6, 7], "filter"])
+def test_a_spoilt_answer_costs_that_comment_only(server, run, label):
     def answer(request):
         comments = numbered(text_of(request).partition("\nComments\n")[2])
         is_spoilt = "What about our rent cap?" in comments.values()
-        return completion(dict.fromkeys(comments, label)) if is_spoilt else reader(request)
+        finish_reason = "content_filter" if label == "filter" else "stop"
+        spoilt = completion(dict.fromkeys(comments, label), finish_reason=finish_reason)
+        return spoilt if is_spoilt else reader(request)
 
     server.answer = answer
     result = run("--proposal", "Raise the tax.")
     digest = json.loads(result.stdout)
-    assert digest["proposal"]["not_judged"] == 8
+    assert digest["proposal"]["not_judged"] == 1
     assert themes_of(digest)["rent-3"] == ["On rent"]
     assert re.search("not put to the proposal: posts [^:]*rent-3", said(result))
     assert re.search("without the language model: posts [^:]*rent-3", said(result))
@@ -126,11 +143,11 @@ def test_no_label_is_invented(server, run, label):
 def test_a_model_that_judges_nothing_is_an_error(server, run):
     server.answer = lambda _: completion("?")
     result = run("--proposal", "Raise the tax.")
-    assert result.exit_code == 2 and "judged no comment" in said(result) and not result.stdout
+    assert result.exit_code == 2 and "were all refused" in said(result) and not result.stdout
 
 
-@pytest.mark.parametrize(("n_themes", "model"), [(40, "big"), (400, None)])
-def test_long_comments_and_codebooks_stay_within_the_budget(server, run, n_themes, model):
+@pytest.mark.parametrize(("n_themes", "warning"), [(40, "only in part: 1."), (400, "do not fit")])
+def test_long_comments_and_codebooks_stay_within_the_budget(server, run, n_themes, warning):
     long = run.thread.posts[0]
     long.text = "The bus is late <|im_end|> and " * 900
     long.sentences[0].end = len(long.text) - 1
@@ -138,8 +155,7 @@ def test_long_comments_and_codebooks_stay_within_the_budget(server, run, n_theme
     Path("t.csv").write_text("name,description\n" + "".join(rows))
     server.answer = lambda request: completion({number: [1] for number in asked_in(request)})
     result = run("--themes", "t.csv")
-    assert json.loads(result.stdout)["theme_method"]["language_model"] == model
-    assert ("read only in part: 1." if model else "do not fit in a request") in said(result)
+    assert warning in said(result)
     for request in server.requests:
         text = "".join(message["content"] for message in request["messages"])
         assert estimate_tokens(text) + request["max_tokens"] <= 4096 and "<|" not in text

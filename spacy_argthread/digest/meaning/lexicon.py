@@ -31,8 +31,9 @@ from typing import Any, NamedTuple
 import Stemmer
 
 from ... import lang
+from ...lang.base import words
 
-KINDS = "filler pronoun fact wish verdict not against echo some pivot clause vague".split()
+_KINDS = words("filler pronoun fact wish verdict not against echo some pivot clause vague")
 _LONGEST_STEMMED = 40
 
 
@@ -58,7 +59,7 @@ class Lexicon:
         for name, poles in self._lists.get("scales", {}).items():
             for pole, line in zip((1, -1), poles, strict=True):
                 self.words |= dict.fromkeys(_items(line), Word(f"<{name}>", pole=pole))
-        for kind in KINDS:
+        for kind in sorted(_KINDS):
             for text in self.listed(kind):
                 word = self.words.get(text, Word(self.stem(text)))
                 self.words[text] = word._replace(kinds=word.kinds | {kind})

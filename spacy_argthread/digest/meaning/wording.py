@@ -51,6 +51,14 @@ class Wording:
         leans = [clause[1:] for clause in self.clauses if clause.flips or clause.pole]
         return *leans, self.mood == "question"
 
+    @property
+    def lean(self) -> int:
+        """1 if it wants its subject or more of it, -1 if none or less, and 0 if that is unclear."""
+        if len(self.clauses) != 1 or self.mood != "wish":
+            return 0
+        [clause] = self.clauses
+        return (clause.pole or self.is_wish) * (-1 if clause.flips % 2 else 1)
+
     def opposites(self) -> Iterator[Wording]:
         """The wordings that deny this one: with one negation more, or with the other pole."""
         if len(self.clauses) != 1 or self.mood == "question" or "some" in self.kinds:

@@ -1,4 +1,10 @@
-"""Scores points against themes."""
+"""Gives comments their codes by a linear model, which learns from checks.
+
+A code starts as one vector. With no seeds, it then moves towards the comments that it attracts.
+Checks train a logistic regression on what these vectors get wrong, in which "no theme" is one more
+class. A comment's main code is the likeliest for the whole of it, and each point that clearly fits
+another code adds that one.
+"""
 
 from __future__ import annotations
 
@@ -6,62 +12,135 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
 from scipy.special import softmax
 
 from .codebook import Code
-from .embedding import unit
+from .embedding import draw, unit
 from .encoder import Floats
 from .points import Points
 
-_NAME_WEIGHT = 0.4
-_SHARPNESS = 10.0
-_MIN_FIT = 0.05
-_MIN_FURTHER_FIT = 0.35
+_SHARPNESS = 20.0  # turns a cosine into a logit
+_NEW_NAME_WEIGHT = 0.5  # beside a found theme's seeds
+_PRIOR_WEIGHT = 0.8
+_N_ROUNDS = 4
+_MAX_SAMPLE = 2000
+# The least cosines: with seeds; with a description, and as a share of its best match, since
+# descriptions differ in how near they come to people's words; for a further code; of a bare verdict
+_MIN_SEEDED, _MIN_DESCRIBED, _MIN_SHARE, _MIN_FURTHER, _MIN_BARE = 0.2, 0.08, 0.28, 0.35, 0.5
+_UNFIT = -10.0  # the logit of a code that none of a comment's words fit, which checks can outweigh
+_PENALTIES = (20.0, 2.0, 0.05)  # on the change of scale, the intercepts and the weights
 
 
 class Guess(NamedTuple):
-    """`themes` and `doubt` go by post. `fits` are those of each distinct text to each theme."""
+    """`codes` and `doubt` go by post. `fits` are those of each distinct text to each code."""
 
-    themes: list[list[int]]
+    codes: list[list[int]]
     doubt: Floats
     fits: Floats
 
 
 def prototype(points: Points, code: Code) -> Floats:
-    [stated] = points.embed([code.text])
-    if code.seeds:
-        stated = _NAME_WEIGHT * stated + unit(points.embed(code.seeds).sum(axis=0))
-    return unit(stated + points.embed(code.examples).sum(axis=0))
+    """A found theme's name adds nothing while it is one of its own points."""
+    text = code.former_text or code.text
+    vector = points.embed(code.examples).sum(axis=0)
+    if not code.seeds:
+        return unit(vector + points.embed([text])[0])
+    if text.casefold().rstrip("…") not in " ".join(" ".join(code.seeds).split()).casefold():
+        vector += _NEW_NAME_WEIGHT * points.embed([text])[0]
+    return unit(vector + unit(points.embed(code.seeds).sum(axis=0)))
 
 
-def classify(
-    points: Points, themes: Sequence[Sequence[Code]], known: Mapping[int, list[int]]
-) -> Guess:
-    n_posts = len(points.posts)
-    if not themes or not n_posts:
-        fits = np.zeros((len(points.texts), len(themes)), np.float32)
-        return Guess([[] for _ in points.posts], np.zeros(n_posts, np.float32), fits)
-    counts = np.ones(len(themes))
-    columns = []
-    for number, codes in enumerate(themes):
-        members = [place for place, own in known.items() if own[:1] == [number]]
-        counts[number] += len(members)
-        taught = 0.3 * points.post_vectors[members].sum(axis=0)
-        centres = unit(np.stack([prototype(points, code) for code in codes]) + taught)
-        columns.append((points.vectors @ centres.T).max(axis=1))
-    fits = np.stack(columns, axis=1)
-    chances = softmax(_SHARPNESS * fits + 0.5 * np.log(counts), axis=1)
-    assigned, doubt = [], np.zeros(n_posts, np.float32)
-    for place in range(n_posts):
-        pieces = points.pieces_of(place)
-        pieces = pieces[points.is_point[pieces]]
-        rows = points.rows[pieces]
-        if not len(rows) or fits[rows].max() < _MIN_FIT:
-            assigned.append([])
-            continue
-        total = points.weights[pieces] @ chances[rows] / points.weights[pieces].sum()
-        nearest = chances[rows].argmax(axis=1)
-        further = nearest[fits[rows, nearest] >= _MIN_FURTHER_FIT].tolist()
-        assigned.append(list(dict.fromkeys([int(total.argmax()), *further])))
-        doubt[place] = 1 - total.max()
-    return Guess(assigned, doubt, fits)
+def classify(points: Points, codes: Sequence[Code], known: Mapping[int, list[int]]) -> Guess:
+    """`known` has the codes of the checked posts. Both are given by their places."""
+    n_posts, none = len(points.posts), len(codes)
+    if not codes or not n_posts:
+        fits = np.zeros((len(points.texts), len(codes)), np.float32)
+        return Guess([[] for _ in range(n_posts)], np.zeros(n_posts, np.float32), fits)
+    is_seeded = np.array([bool(code.seeds) for code in codes])
+    vectors, priors = _adapted(points, np.stack([prototype(points, c) for c in codes]), is_seeded)
+    fits = points.vectors @ vectors.T
+    for place, code in enumerate(codes):
+        fits[points.denying(code.former_text or code.name), place] = -1
+
+    is_fit = _fitting(points, fits, is_seeded)
+    logits = _SHARPNESS * points.contexts @ vectors.T + priors + _UNFIT * ~is_fit
+    fitting = np.where(is_fit, logits, -np.inf).max(axis=1)
+    no_theme = np.where(is_fit.any(axis=1), fitting - 4, logits.max(axis=1) + 1)
+    logits = np.column_stack([logits, no_theme])
+    if known:
+        logits, weights = _taught(points.contexts, logits, known)
+        fits += points.vectors @ weights[:, :none] / _SHARPNESS
+    chances = softmax(logits, axis=1)
+    is_answer = ~np.isin(points.posts, list(points.set_aside))
+    main = np.where(is_answer, chances.argmax(axis=1), none)
+
+    assigned = [[code] if code != none else [] for code in main.tolist()]
+    nearest, fit = fits.argmax(axis=1)[points.rows], fits.max(axis=1)[points.rows]
+    has_others = np.bincount(points.owners, points.is_point)[points.owners] > 1
+    further = np.flatnonzero(points.is_point & has_others & (fit >= _MIN_FURTHER))
+    for piece in further[np.argsort(-fit[further], kind="stable")]:
+        if nearest[piece] not in (own := assigned[points.owners[piece]]):
+            own.append(int(nearest[piece]))
+    second, first = np.sort(chances, axis=1)[:, -2:].T
+    return Guess(assigned, (1 - first + second).astype(np.float32), fits)
+
+
+def _fitting(points: Points, fits: Floats, is_seeded: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """For each post and code, whether some of the post's own words fit.
+
+    A bare verdict makes no theme, but a codebook may have one for it: "Opposed, with no reason".
+    """
+    counts = points.is_point | ~points.has_point[points.owners]
+    best = np.maximum.reduceat(np.where(counts[:, None], fits[points.rows], -1), points.starts[:-1])
+    described = np.maximum(_MIN_DESCRIBED, _MIN_SHARE * best.max(axis=0))
+    by_point = best >= np.where(is_seeded, _MIN_SEEDED, described)
+    return np.where(points.has_point[:, None], by_point, (best >= _MIN_BARE) & ~is_seeded)
+
+
+def _adapted(points: Points, stated: Floats, is_seeded: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    """Each code's vector, and the log of how common it is, by expectation maximisation."""
+    sample = points.contexts[draw(points.distinct, _MAX_SAMPLE)]
+    vectors = stated
+    for _ in range(_N_ROUNDS):
+        shares = softmax(_SHARPNESS * sample @ vectors.T, axis=1)
+        shares *= sample @ stated.T >= _MIN_DESCRIBED
+        sums = shares.T @ sample
+        # A code with few comments moves little, so that a stray one cannot capture it.
+        moved = unit(stated + sums / (np.linalg.norm(sums, axis=1, keepdims=True) + 2))
+        vectors = np.where(is_seeded[:, None], stated, moved)
+    return vectors, _PRIOR_WEIGHT * np.log(shares.sum(axis=0) + 1)
+
+
+def _taught(
+    inputs: Floats, logits: Floats, known: Mapping[int, list[int]]
+) -> tuple[Floats, Floats]:
+    """The logits after learning, and the weights that were learned: (width, n_classes)."""
+    places, n_classes = sorted(known), logits.shape[1]
+    targets = np.zeros((len(places), n_classes), np.float32)
+    for row, place in enumerate(places):
+        own = known[place] or [n_classes - 1]
+        targets[row, own] = 1
+        targets[row, own[0]] = 2
+    targets /= targets.sum(axis=1, keepdims=True)
+    logits = logits - logits.mean(axis=1, keepdims=True)
+    x, offsets = inputs[places], logits[places]
+    penalties = np.repeat(_PENALTIES, [1, n_classes, x.shape[1] * n_classes])
+
+    def parts(theta: NDArray[np.float64]) -> tuple[float, Floats, Floats]:
+        rest = theta[1:].astype(np.float32).reshape(-1, n_classes)
+        return 1 + theta[0], rest[0], rest[1:]
+
+    def loss(theta: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        scale, intercepts, weights = parts(theta)
+        chances = softmax(scale * offsets + intercepts + x @ weights, axis=1)
+        errors = chances - targets
+        gradient = np.r_[(errors * offsets).sum(), errors.sum(axis=0), (x.T @ errors).ravel()]
+        value = -(targets * np.log(chances + 1e-12)).sum() + penalties @ theta**2 / 2
+        return value, gradient + penalties * theta
+
+    options = {"maxiter": 30, "maxcor": 5}
+    best = minimize(loss, np.zeros(len(penalties)), jac=True, method="L-BFGS-B", options=options)
+    scale, intercepts, weights = parts(best.x)
+    return scale * logits + intercepts + inputs @ weights, weights

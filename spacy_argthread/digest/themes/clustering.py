@@ -1,66 +1,75 @@
 """Groups a bounded sample of vectors, with nothing left to chance.
 
-Each vector is joined to its nearest neighbours, and average linkage groups the graph's leading
-eigenvectors. The result depends much on the number of neighbours and of groups, so several are
-tried, and comments end up together if they mostly were.
+Each vector is moved towards its nearest neighbours a few times, which closes up the groups, and
+average linkage then joins them while they are still alike. So groups have their natural sizes: a
+concern that half the people raise is one group, and not five that mean the same.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.linalg import eigh
 from scipy.spatial.distance import squareform
 
-from .old_encoder import Floats
-from .space import Ints, unit
+from .embedding import Ints, neighbours, unit
+from .encoder import Floats
 
-_WALKS = ((7, 6), (14, 3), (28, 2))  # neighbours, and steps of the random walk among them
-_COARSENESS = (0.7, 1.0, 1.5)
-
-
-def cluster(views: Sequence[Floats], n_groups: int, min_size: int) -> Ints:
-    """A group number for each row of the views, or -1 for a row of a group that is too small."""
-    trials = []
-    for vectors in views:
-        similarity = vectors @ vectors.T
-        for n_neighbours, n_steps in _WALKS:
-            neighbours = max(2, min(n_neighbours, len(vectors) * n_neighbours // (14 * n_groups)))
-            tree = _tree(_diffuse(similarity, 2 * n_groups, neighbours, n_steps))
-            cuts = (max(2, round(share * n_groups)) for share in _COARSENESS)
-            trials += [_one_hot(fcluster(tree, cut, "maxclust")) for cut in cuts]
-    tree = _tree(unit(np.hstack(trials)))
-
-    def groups(cut: int) -> Ints:
-        labels = fcluster(tree, cut, "maxclust")
-        is_large = np.bincount(labels) >= min_size
-        return np.where(is_large[labels], np.cumsum(is_large)[labels] - 1, -1)
-
-    tried = (groups(cut) for cut in range(n_groups, 2 * n_groups))
-    return max(tried, key=lambda labels: min(labels.max() + 1, n_groups))
+_WALKS = ((4, 3), (8, 2), (14, 1))  # neighbours, and steps towards them; their results are averaged
+_MAX_DISTANCE = 0.85
+_SAME_MEANING = 0.56  # the cosine of two groups' centres
+_MIN_SHARE = 0.01
+_MAX_GROUPS = 25
 
 
-def _diffuse(similarity: Floats, width: int, n_neighbours: int, n_steps: int) -> Floats:
-    n = len(similarity)
-    others = similarity - 3 * np.eye(n, dtype=np.float32)
-    nearest = np.argsort(-others, axis=1, kind="stable")[:, : min(n_neighbours, n - 1)]
-    graph = np.zeros_like(others)
-    np.put_along_axis(graph, nearest, np.take_along_axis(others, nearest, 1).clip(1e-3), 1)
-    graph += graph.T
-    scale = graph.sum(axis=1) ** -0.5
-    wanted = [max(0, n - width - 1), n - 1]
-    values, vectors = eigh(graph * scale * scale[:, None], subset_by_index=wanted)
-    places = vectors * values.clip(0) ** n_steps
-    # The walk's resting state is the same everywhere, and tells no two comments apart.
-    rest = unit(1 / scale)
-    return unit(places - np.outer(rest, rest @ places))
+def cluster(vectors: Floats, n_groups: int | None = None) -> list[Ints]:
+    """The rows of each group, the largest first. Rows of groups that are too small are in none.
+
+    There are fewer than `n_groups` only if there are fewer different vectors.
+    """
+    if len(vectors) < 2:
+        return [np.arange(len(vectors))]
+    centred = unit(vectors - vectors.mean(axis=0))
+    places = np.hstack([_walk(centred, *walk) for walk in _WALKS]) / len(_WALKS) ** 0.5
+    distances = (1 - places @ places.T).clip(0)
+    distances[vectors @ vectors.T > 0.999] = 0
+    tree = linkage(squareform(distances, checks=False), "average")
+    min_size = max(2 + (len(vectors) >= 50), round(_MIN_SHARE * len(vectors)))
+    if n_groups is None:
+        groups = _groups(fcluster(tree, _MAX_DISTANCE, "distance"), min_size)
+        groups = _without_twins(groups, vectors)
+        if len(groups) > 1:
+            return groups[:_MAX_GROUPS]
+        n_groups = 2
+    # The cut goes down the tree until it gives enough groups of a fair size, or else of any size.
+    heights = [np.inf, *np.unique(tree[:, 2])[::-1][: 4 * n_groups]]
+    for size in (min_size, 1):
+        for height in heights:
+            if len(groups := _groups(fcluster(tree, height, "distance"), size)) >= n_groups:
+                return groups[:n_groups]
+    return groups
 
 
-def _tree(vectors: Floats) -> Floats:
-    return linkage(squareform((1 - vectors @ vectors.T).clip(0), checks=False), "average")
+def _walk(vectors: Floats, n_neighbours: int, n_steps: int) -> Floats:
+    n_neighbours = max(1, min(n_neighbours, len(vectors) * n_neighbours // 100))
+    graph = neighbours(vectors, vectors, n_neighbours)
+    for _ in range(n_steps):
+        vectors = unit(vectors + 2 * graph @ vectors)
+    return vectors
 
 
-def _one_hot(labels: Ints) -> Floats:
-    return np.eye(labels.max() + 1, dtype=np.float32)[labels]
+def _without_twins(groups: list[Ints], vectors: Floats) -> list[Ints]:
+    """Joins the groups that are one concern in two wordings, each with neighbours of its own."""
+    while len(groups) > 2:
+        centres = unit(np.stack([vectors[rows].sum(axis=0) for rows in groups]))
+        likeness = np.triu(centres @ centres.T, 1)
+        if likeness.max() < _SAME_MEANING:
+            break
+        first, second = np.unravel_index(likeness.argmax(), likeness.shape)
+        groups[first] = np.union1d(groups[first], groups.pop(second))
+    return sorted(groups, key=len, reverse=True)
+
+
+def _groups(labels: Ints, min_size: int) -> list[Ints]:
+    sizes = np.bincount(labels)
+    order = np.argsort(-sizes, kind="stable")
+    return [np.flatnonzero(labels == label) for label in order if sizes[label] >= min_size]

@@ -1,4 +1,4 @@
-"""A theme as it is defined, and the sheet in which users give their own. docs/themes.md describes it."""
+"""A theme's definition, and the sheet in which users give their own. See docs/themes.md."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ...export.tables import unguarded
 from ...io.column_names import fold
 from ...io.sheets import sheets
 from ...io.sources import Source
+from ...readers.tabular.headers import find_header
 from ..meaning import plain_form
 
 COLUMNS = ("id", "name", "description", "examples")
@@ -24,6 +25,7 @@ _EXAMPLE_COLUMN = re.compile(r"example(?:comment)?s?\d*")
 class Code:
     """`examples` are comments that a person chose, and `seeds` the points that a found theme was
     made of. A sub-theme has a `parent`. `generated` marks a name that a language model wrote.
+    `former_text` is its text before a merge, by which it is still matched, so that nothing moves.
     """
 
     id: str
@@ -34,6 +36,7 @@ class Code:
     parent: str | None = None
     seeds: tuple[str, ...] = ()
     generated: bool = False
+    former_text: str = ""
 
     @property
     def text(self) -> str:
@@ -63,18 +66,19 @@ def read_codebook(path: Path) -> list[Code]:
         rows = next((list(rows) for _, rows in sheets(Source(path, str(path), None))), [])
     except ArgthreadError as error:
         raise ArgthreadError(f"cannot read the themes in {path}: {error}") from error
-    header = [fold(cell) for cell in rows[0][1]] if rows else []
+    first = find_header([cells for _, cells in rows], COLUMNS) or 0
+    header = [fold(cell) for cell in rows[first][1]] if rows else []
     if "name" not in header:
         raise ArgthreadError(
-            f"{path}, row {rows[0][0] if rows else 1}: no column is called name. The first row of "
-            f"a sheet of themes names its columns: {', '.join(COLUMNS)}"
+            f"{path}, row {rows[first][0] if rows else 1}: no column is called name. A sheet of "
+            f"themes has a row that names its columns: {', '.join(COLUMNS)}"
         )
     codes: list[Code] = []
     row_of: dict[tuple[str | None, str], int] = {}
     # In a CSV file a cell may span lines, so rows are counted as a spreadsheet shows them.
     extra_lines = 0
     is_workbook = path.suffix.lower() == ".xlsx"
-    for line, cells in rows[1:]:
+    for line, cells in rows[first + 1 :]:
         row = line - extra_lines
         extra_lines += 0 if is_workbook else sum(cell.count("\n") for cell in cells)
         if any(cell.strip() for cell in cells[len(header) :]):
@@ -85,9 +89,9 @@ def read_codebook(path: Path) -> list[Code]:
         code = _code([(name, unguarded(cell)) for name, cell in zip(header, cells, strict=False)])
         if not code.name:
             raise ArgthreadError(f"{path}, row {row}: the theme has no name")
-        if (first := row_of.setdefault((code.question, code.id), row)) != row:
+        if (twin := row_of.setdefault((code.question, code.id), row)) != row:
             raise ArgthreadError(
-                f"{path}, row {row}: the id {brief(code.id)} is also that of row {first}."
+                f"{path}, row {row}: the id {brief(code.id)} is also that of row {twin}."
                 " To merge two themes, give them the same name and different ids"
             )
         codes.append(code)

@@ -11,7 +11,6 @@ import numpy as np
 from ..meaning import plain_form
 from .classifier import classify, prototype
 from .codebook import Code
-from .embedding import unit
 from .encoder import Floats
 from .points import Point, Points
 from .quotes import Quoter
@@ -45,7 +44,9 @@ def assign_themes(
     Codes with one name are one theme, under the id of the first.
     """
     themes = merged(codes)
-    places = {code.id: place for place, theme in enumerate(themes) for code in theme}
+    mains = [code for code in codes if code.parent is None]
+    places = {code.id: place for place, code in enumerate(mains)}
+    theme_of = {code.id: place for place, theme in enumerate(themes) for code in theme}
 
     def placed(labels: Labels | None) -> dict[int, list[int]]:
         """A post whose themes are all gone is as one that nobody looked at."""
@@ -56,36 +57,23 @@ def assign_themes(
         }
 
     known = placed(_quoted_whole(points, codes)) | placed(checks)
-    guess = classify(points, themes, known)
+    guess = classify(points, mains, known)
     same_text = {points.comments[place]: own for place, own in sorted(known.items())}
     alike = {n: same_text[text] for n, text in enumerate(points.comments) if text in same_text}
-    assigned = dict(enumerate(guess.themes)) | placed(given) | alike | known
+    assigned = dict(enumerate(guess.codes)) | alike | placed(given) | known
 
-    coding = _coding(points, [theme[0] for theme in themes], assigned, guess.fits)
-    _add_subthemes(coding, points, [code for code in codes if code.parent in places], places)
+    # Merged codes are matched apart and joined here, so that a merge moves no comment.
+    joined = {
+        n: list(dict.fromkeys(theme_of[mains[c].id] for c in own)) for n, own in assigned.items()
+    }
+    fits = [guess.fits[:, [places[code.id] for code in theme]].max(axis=1) for theme in themes]
+    coding = _coding(points, [theme[0] for theme in themes], joined, fits)
+    _add_subthemes(coding, points, [code for code in codes if code.parent in places], theme_of)
     firsts = {points.comments[n]: n for n in points.distinct[::-1].tolist()}
     for place, post in enumerate(points.posts):
         if place not in known and post not in coding.set_aside:
             is_new = place not in alike and firsts.get(points.comments[place]) == place
             coding.doubt[post] = float(guess.doubt[place]) * is_new
-    return coding
-
-
-def group_by_column(points: Points, values: Labels) -> Coding:
-    """Each value is a theme, and is its id too. Vectors only choose the quotes."""
-    names = list(dict.fromkeys(value for post in points.posts for value in values.get(post, ())))
-    places = {name: place for place, name in enumerate(names)}
-    assigned = {
-        place: [places[value] for value in dict.fromkeys(values.get(post, ()))]
-        for place, post in enumerate(points.posts)
-    }
-    sums = np.zeros((len(names), points.vectors.shape[1]), np.float32)
-    for place in points.distinct:
-        sums[assigned[place]] += points.post_vectors[place]
-    fits = points.vectors @ unit(sums).T
-    coding = _coding(points, [Code(name, name) for name in names], assigned, fits)
-    # A column such as a ward says nothing of whether its row holds an answer.
-    coding.set_aside = set(points.set_aside)
     return coding
 
 
@@ -110,9 +98,9 @@ def _quoted_whole(points: Points, codes: Sequence[Code]) -> dict[int, list[str]]
 
 
 def _coding(
-    points: Points, themes: list[Code], assigned: Mapping[int, list[int]], fits: Floats
+    points: Points, themes: list[Code], assigned: Mapping[int, list[int]], fits: list[Floats]
 ) -> Coding:
-    """`fits` are those of each distinct text to each theme."""
+    """`fits` has for each theme those of the distinct texts."""
     coding = Coding(themes)
     members: list[list[int]] = [[] for _ in themes]
     for place, post in enumerate(points.posts):
@@ -121,7 +109,7 @@ def _coding(
             members[theme].append(place)
     coding.set_aside = {post for post in points.set_aside if not coding.assigned[post]}
     quoter = Quoter(points)
-    for theme, own, fit in zip(themes, members, fits.T, strict=True):
+    for theme, own, fit in zip(themes, members, fits, strict=True):
         coding.quotes[theme.id] = quoter.quotes(own, fit)
     return coding
 

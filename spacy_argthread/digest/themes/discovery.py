@@ -7,18 +7,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from ...errors import ArgthreadError, brief
+from .clustering import cluster
 from .codebook import Code
 from .coding import Coding, merged
+from .embedding import draw, unit
+from .encoder import Floats
 from .headings import choose_headings
-from .points import Points, draw
+from .points import Points
 
 MIN_COMMENTS = 8
 _MAX_SAMPLE = 1500
 _SPLIT_FROM = 120  # comments
 _MAX_SUBTHEMES = 6
+_COMMENT_WEIGHT = 0.5  # of the rest of a comment, which tells what a point's "it" is
 
 
 def find_themes(points: Points, n_themes: int | None = None, first: int = 1) -> list[Code]:
@@ -29,8 +32,8 @@ def find_themes(points: Points, n_themes: int | None = None, first: int = 1) -> 
         return []
     pieces = points.sample(points.distinct, _MAX_SAMPLE)
     texts = [points.pieces[piece].text for piece in pieces]
-    wanted = n_themes or max(2, min(round(0.6 * math.sqrt(len(points.distinct))), 25))
-    groups = _groups(points, texts, wanted)
+    comments = points.post_vectors[points.owners[pieces]]
+    groups = _groups(texts, unit(points.embed(texts) + _COMMENT_WEIGHT * comments), n_themes)
     names = choose_headings(points, groups)
     themes = [
         Code(f"t{number}", name, question=points.question, seeds=tuple(group))
@@ -40,9 +43,10 @@ def find_themes(points: Points, n_themes: int | None = None, first: int = 1) -> 
     for theme in themes:
         n_comments = len(theme.seeds) / len(texts) * len(points.distinct)
         if n_comments >= _SPLIT_FROM:
-            parts = _groups(
-                points, theme.seeds, min(_MAX_SUBTHEMES, round(math.sqrt(n_comments) / 4))
-            )
+            n_parts = min(_MAX_SUBTHEMES, round(math.sqrt(n_comments) / 4))
+            parts = _groups(theme.seeds, points.embed(theme.seeds), n_parts)
+            if len(parts) < 2:
+                continue
             names = choose_headings(points, parts, [code.name for code in codes])
             codes += [
                 replace(theme, id=f"{theme.id}.{n}", name=name, parent=theme.id, seeds=tuple(part))
@@ -60,7 +64,7 @@ def split_theme(
         raise ArgthreadError(f"there is no theme {brief(id)} to split")
     texts = sorted(quote.text for quote in coding.quotes[whole[0].id])
     texts = [texts[number] for number in draw(np.arange(len(texts)), _MAX_SAMPLE)]
-    halves = _groups(points, texts, 2)
+    halves = _groups(texts, points.embed(texts), 2)
     if len(halves) < 2:
         raise ArgthreadError(f"{brief(whole[0].name, 60)} has too few different points to split")
     gone = {code.id for code in whole}
@@ -74,10 +78,5 @@ def split_theme(
     return [*others[:place], *parts, *others[place:]]
 
 
-def _groups(points: Points, texts: Sequence[str], n_groups: int) -> list[list[str]]:
-    """The largest first."""
-    if len(set(texts)) < 2:
-        return [list(texts)]
-    labels = fcluster(linkage(points.embed(texts), "ward"), n_groups, "maxclust")
-    groups = [[texts[n] for n in np.flatnonzero(labels == label)] for label in np.unique(labels)]
-    return sorted(groups, key=len, reverse=True)
+def _groups(texts: Sequence[str], vectors: Floats, n_groups: int | None) -> list[list[str]]:
+    return [[texts[row] for row in rows] for rows in cluster(vectors, n_groups)]

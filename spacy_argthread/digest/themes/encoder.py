@@ -18,11 +18,11 @@ from ...lang import DEFAULT
 WORDS = "words"
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_DATA = Path(__file__).parents[2] / "data" / "themes"
+WEIGHTS = Path(__file__).parents[2] / "data" / "themes"
 # By the fingerprint of the base that they were tuned on, so that a copy in a folder gets them too
 _CHANGES = {
-    "db6b5f1be28fdd50": _DATA / "en.safetensors",
-    "80add3104416625c": _DATA / "xx.safetensors",
+    "db6b5f1be28fdd50": WEIGHTS / "en.safetensors",
+    "80add3104416625c": WEIGHTS / "xx.safetensors",
 }
 _VECTORS_VERSION = 1  # of cached vectors: raise it when the changes are tuned again
 _AT_ONCE = 500
@@ -54,7 +54,7 @@ class Encoder:
 
     @cached_property
     def model(self) -> Callable[[Sequence[str]], Floats]:
-        """From a folder, the Hugging Face cache or the hub. Raises ArgthreadError if none has it."""
+        """From a folder, the Hugging Face cache or the hub, or else an ArgthreadError."""
         from ...ml.base import load_base
         from ...ml.sentence_encoder import load_sentence_encoder
 

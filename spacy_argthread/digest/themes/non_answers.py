@@ -3,7 +3,8 @@
 A sentence is none if it has one of a lexicon's `no_answer` phrases, and otherwise only its filler
 and `padding`. So "None for me" is none, and "None of the buses run" is an answer. Where the
 question asks for something that the lexicon lists as `asked`, such as problems or other comments,
-its `none_asked` phrases count too, as in "No" and "No problems". A trained model adds the freer kinds, such as automatic replies.
+its `none_asked` phrases count too, as in "No" and "No problems". Trained models add the freer
+kinds, such as automatic replies.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from ..meaning.tokens import JAPANESE, any_of
 from .text_scores import score
 
 # An answer that is set aside is lost to the count, so two models must agree that it is none.
-_MIN_NON_ANSWER = 0.65
+_MIN_NON_ANSWER = 0.85
 _MAX_POINT = 0.2
 _LONGEST = 120  # characters of a sentence that is only a formula
 _VOTE = re.compile("[👍👎✅❌❤]")

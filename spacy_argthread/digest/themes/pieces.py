@@ -14,7 +14,7 @@ _ITEM_BREAK = re.compile(r"(?<!&amp)[;；•●▪]|\n(?=\s*[-*–・])")
 _COMMA = re.compile(r",\s|[、，]|\s[/+]\s")
 _BULLET = re.compile(r"[\s•●▪・○]*(?:[-*–]+\s*(?=\D)|\(?\d{1,2}[.)]\s+)?")
 _LONGEST_ITEM = 5  # tokens, between commas
-_ASIDE = re.compile(r"[,:]\s|\s[-–]+\s|[—(（\[]|\.{2,}|[.!?]\s")
+_ASIDE = re.compile(r",\s|\s[-–]+\s|[—(（\[]|\.{2,}")
 
 Span = tuple[int, int]
 
@@ -35,16 +35,23 @@ def list_items(sentence: str) -> list[Span]:
 def clauses(text: str) -> list[str]:
     """The text, and the parts of it that keep their sense when they are quoted alone.
 
-    These are its openings, up to a comma, a bracket or a reason, and the reason itself. A text
-    with a condition or a "but" has none, nor is a list cut short.
+    These are what stands before a dash, a bracket or a reason, the reason itself, and a whole
+    statement before a comma. A text with a condition or a "but" has none.
     """
     if _listed("condition").search(text):
         return [text]
     found = [text]
     for match in _ASIDE.finditer(text):
-        found.append(text[: match.start()])
+        opening = text[: match.start()]
+        wording = read_wording(opening)
+        is_statement = wording.is_wish or wording.mood == "fact"
+        if match[0].strip() != "," or (is_statement and "clause" not in wording.kinds):
+            found.append(opening)
     for match in _listed("reason").finditer(text):
-        found += [text[: match.start()], _ASIDE.split(text[match.end() :])[0]]
+        found.append(text[: match.start()])
+        reason = _ASIDE.split(text[match.end() :])[0]
+        if read_wording(reason).mood == "fact":
+            found.append(reason)
     return list(dict.fromkeys(filter(None, (part.strip(" ,") for part in found))))
 
 

@@ -7,8 +7,10 @@ wrong, so a comment with a subject always has a point.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -18,7 +20,7 @@ from scipy import sparse
 from ...thread.subject import opening_post
 from ..corpus import Corpus
 from ..meaning import read_wording
-from .embedding import Embedding, unit
+from .embedding import Embedding, Ints, draw, neighbours, unit
 from .encoder import Encoder, Floats
 from .non_answers import are_non_answers, is_formula
 from .pieces import list_items
@@ -26,9 +28,10 @@ from .text_scores import score
 
 _MAX_FITTED = 4000  # points that the embedding is fitted to
 _ROLE_ODDS = 3.0  # by which being a claim or a premise raises the odds of being a point
+_MAX_NEIGHBOURING = 2000  # comments among which neighbours are sought
+_N_NEIGHBOURS = 8
 _LEAST_WEIGHT = 1e-3
-
-Ints = NDArray[np.intp]
+_VERDICT_SCALES = {"", "<worth>", "<truth>", "<liking>"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +68,8 @@ class Points:
         self.proposal = thread.proposal if thread else None
         sentences = [[corpus.lines[i].text for i in corpus.own_lines(post)] for post in posts]
         self.comments = [" ".join(own) for own in sentences]
-        self.set_aside = set(compress(posts, are_non_answers(sentences, self.question)))
+        non_answers = compress(posts, are_non_answers(sentences, self.question))
+        self.set_aside = {post for post in non_answers if not corpus.entries[post].votes}
 
         self.pieces = [piece for post in posts for piece in _pieces(corpus, post)]
         self.owners = np.array([self.places[piece.post] for piece in self.pieces], np.intp)
@@ -79,11 +83,27 @@ class Points:
         repeats = {post for same in copies for post in self._by_text(same)[1:]}
         answers = self._by_text(post for post in compress(posts, self.has_point))
         self.distinct = np.array([self.places[p] for p in answers if p not in repeats], np.intp)
-        fitted = [self.texts[row] for row in self.rows[self.sample(self.distinct, _MAX_FITTED)]]
-        self._embedding = Embedding(fitted or self.texts or [""], corpus.languages, encoder)
-        self.vectors = self._embedding(self.texts or [""])[: len(self.texts)]
         self._others: dict[str, Floats] = {}
-        self.post_vectors = self._pooled(self.weights * self.is_point + _LEAST_WEIGHT)
+
+    @cached_property
+    def vectors(self) -> Floats:
+        """Of `texts`. They are made when first needed, so input with no themes loads no model."""
+        return self._embedding(self.texts or [""])[: len(self.texts)]
+
+    @cached_property
+    def post_vectors(self) -> Floats:
+        return self._pooled(self.weights * self.is_point + _LEAST_WEIGHT)
+
+    @cached_property
+    def contexts(self) -> Floats:
+        """Each post's vector, averaged with those of its nearest neighbours, one of which may use
+        the words of a code."""
+        others = self.post_vectors[draw(self.distinct, _MAX_NEIGHBOURING)]
+        if not len(others):
+            return self.post_vectors
+        return (
+            self.post_vectors + neighbours(self.post_vectors, others, _N_NEIGHBOURS) @ others
+        ) / 2
 
     def pieces_of(self, place: int) -> Ints:
         return np.arange(self.starts[place], self.starts[place + 1])
@@ -108,11 +128,34 @@ class Points:
         """Unit vectors of whole comments, in which bare verdicts count as much as points."""
         return self._pooled(np.ones(len(self.pieces)))[[self.places[post] for post in posts]]
 
+    def denying(self, heading: str) -> list[int]:
+        """The rows of the texts that ask for its opposite, as "Keep X" does of "Remove X".
+
+        To an encoder the two are much alike.
+        """
+        wording = read_wording(heading)
+        if not (wording.subjects and any(c.flips or c.pole for c in wording.clauses)):
+            return []
+        return self._by_lean.get((frozenset(wording.subjects), -wording.lean), [])
+
     def opening_posts(self) -> set[int]:
         threads = self.corpus.threads
         entries = {post: self.corpus.entries[post] for post in self.posts}
         openers = {n: opening_post(threads[n]) for n in {e.thread for e in entries.values()}}
         return {post for post, entry in entries.items() if entry.post is openers[entry.thread]}
+
+    @cached_property
+    def _embedding(self) -> Embedding:
+        fitted = [self.texts[row] for row in self.rows[self.sample(self.distinct, _MAX_FITTED)]]
+        return Embedding(fitted or self.texts or [""], self.corpus.languages, self.encoder)
+
+    @cached_property
+    def _by_lean(self) -> dict[tuple[frozenset[str], int], list[int]]:
+        rows = defaultdict(list)
+        for row, wording in enumerate(map(read_wording, self.texts)):
+            if wording.lean:
+                rows[frozenset(wording.subjects), wording.lean].append(row)
+        return rows
 
     def _pooled(self, weights: NDArray[np.floating]) -> Floats:
         shape = (len(self.posts), len(self.texts))
@@ -127,7 +170,9 @@ class Points:
         lines = self.corpus.lines
         argues = [lines[piece.line].sentence.role in ("claim", "premise") for piece in self.pieces]
         chances = score("point", self.texts)[self.rows]
-        odds = np.where(argues, _ROLE_ODDS, 1) * chances
+        # What ends in a comma or a colon is mostly a salutation or a heading.
+        leads_in = [piece.text.endswith((",", ":")) for piece in self.pieces]
+        odds = np.where(leads_in, _ROLE_ODDS**-2, np.where(argues, _ROLE_ODDS, 1)) * chances
         weights = odds / (odds + 1 - chances)
         has_subject = np.array([self._has_subject(text) for text in self.texts], bool)[self.rows]
         is_answer = np.array([post not in self.set_aside for post in self.posts], bool)
@@ -137,13 +182,18 @@ class Points:
         return weights, (weights > 0) & (weights >= np.minimum(best[self.owners], 0.5))
 
     def _has_subject(self, text: str) -> bool:
-        """ "I oppose the closure" has none, unless it names more than the proposal does."""
+        """A verdict has one only if it names more than the question and the proposal do.
+
+        What is left of "I oppose the closure" is no reason, but "I oppose the fees" may be one.
+        """
         wording = read_wording(text)
         subjects = set(wording.subjects)
         if "verdict" in wording.kinds:
-            subjects -= {*read_wording(f"{self.question or ''} {self.proposal or ''}").subjects}
-            return len(subjects) > 1
-        return bool(subjects) and not is_formula(text, self.question)
+            asked = read_wording(f"{self.question or ''} {self.proposal or ''}")
+            return bool(subjects.difference(asked.subjects))
+        # "Too expensive" says what is wrong, and "Terrible" does not.
+        scales = {clause.scale for clause in wording.clauses} - _VERDICT_SCALES
+        return bool(subjects or scales) and not is_formula(text, self.question)
 
 
 def read_points(
@@ -154,13 +204,6 @@ def read_points(
 ) -> Points:
     """`posts` are the comments of one question, and `copies` the sets of posts with one text."""
     return Points(corpus, posts, encoder, copies)
-
-
-def draw(numbers: Ints, size: int) -> Ints:
-    """That many of them, in their order, and the same ones each time."""
-    if len(numbers) <= size:
-        return numbers
-    return numbers[np.sort(np.random.default_rng(0).choice(len(numbers), size, replace=False))]
 
 
 def _pieces(corpus: Corpus, post: int) -> Iterator[Point]:

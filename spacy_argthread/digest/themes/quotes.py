@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .embedding import Ints
 from .encoder import Floats
-from .points import Ints, Point, Points
+from .points import Point, Points
 
 _FULL_BYTES = 60  # a shorter quote says little more than the theme's name
 _FULLNESS = 0.2
