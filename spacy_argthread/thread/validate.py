@@ -9,7 +9,6 @@ from typing import Any
 from ..errors import ThreadError, ThreadWarning, brief, locate
 from . import tree
 from .post import Post
-from .values import as_id, describe  # noqa: F401
 
 MAX_THREAD_POSTS = 50_000
 MAX_THREAD_CHARS = 10_000_000

@@ -11,7 +11,7 @@ from ...errors import ThreadError
 from ...io.column_names import NAMES, fold
 from ...io.json_stream import Record, records
 from ...io.sources import Source
-from ...thread.validate import describe
+from ...thread.values import describe
 from ..run import Run
 from ..values import as_dict
 from .headers import column_names
