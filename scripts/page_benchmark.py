@@ -1,129 +1,151 @@
-"""Measure how long a large report takes to build, to open in Chromium and to answer.
+"""Measure the workbench and the saved page on generated consultations, in CPU seconds.
 
-    python -m scripts.page_benchmark [--posts 10000] [--threads 1]
+    python -m scripts.page_benchmark [--comments 5000 50000] [--theme-encoder NAME] [--no-browser]
 
-Needs Playwright and `chromium` on PATH. The posts are generated: eight sentences each on average,
-of words drawn from a Zipf distribution, with random labels, links and scores. Themes are
-matched by words.
+Each comment is one to four sentences of corpus/written, with random labels, so that no pipeline
+runs: it is stored analysis. The page needs Playwright and `chromium` on PATH.
 """
 
 from __future__ import annotations
 
 import argparse
-import os
+import json
 import random
-import shutil
+import resource
 import statistics
+import subprocess
+import sys
 import tempfile
-import time
-from itertools import accumulate
+from collections.abc import Callable
 from pathlib import Path
 
-from spacy_argthread import make_digest
-from spacy_argthread.benchmark.scale import peak_megabytes
+import psutil
+
 from spacy_argthread.thread import Link, Post, Sentence, Thread
+from spacy_argthread.thread.post import Verdict
 
-RUNS = 5
-OPEN, OPEN_CPU = "open the page", "open the page, CPU time of its main thread"
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+from .driving import Workbench, chromium
 
-# Each action is timed in the page, up to the frame after it. The pause after typing is skipped.
-ACTIONS = {
-    "search the digest": "setQuery('bado'); refresh()",
-    "move the slider": "setQuery(''); state.confidence = 0.5; refresh()",
-    "open the thread view": "state.confidence = 0; go('#thread=1')",
-    "select a sentence in the last post": "go(lineHref(lines.at(-1)))",
-    "search the threads": "setQuery('bado'); refresh()",
-}
-TIMED = """async () => {{
-  const start = performance.now();
-  {};
-  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  return (performance.now() - start) / 1000;
-}}"""
+PROPOSAL = "Adopt the plan"
+WRITTEN = Path(__file__).parents[1] / "corpus" / "written" / "en.jsonl"
+N_SUBJECTS, N_EDITS, POSTS_A_THREAD = 40, 7, 5000
 
 
-def generate(n_posts: int, n_threads: int) -> list[Thread]:
+def generate(n_comments: int) -> list[Thread]:
     rng = random.Random(0)
-    syllables = [a + b for a in "bdfgklmnprstv" for b in "aeiou"]
-    words = ["".join(rng.choices(syllables, k=rng.randint(2, 3))) for _ in range(20_000)]
-    words[100] = "bado"
-    weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
+    consultations = map(json.loads, WRITTEN.read_text("utf-8").splitlines()[:N_SUBJECTS])
+    subjects = [
+        [s["text"] for c in one["comments"] for s in c["sentences"]] for one in consultations
+    ]
 
     def post(number: int) -> Post:
-        parent = str(int(number * rng.random() ** 2)) if number else None
         text, sentences = "", []
-        for i in range(rng.randint(2, 14)):
-            said = " ".join(rng.choices(words, cum_weights=weights, k=rng.randint(6, 22))) + "."
-            role = rng.choices(["claim", "premise", "none"], [3, 5, 2])[0] if i else "claim"
-            link = None
-            if role == "premise":
-                link = Link(str(number), 0, "support", round(rng.random(), 3))
-            elif role == "claim" and parent is not None:
-                link = Link(parent, 0, rng.choice(["support", "attack"]), round(rng.random(), 3))
-            start, score = len(text), round(rng.uniform(0.34, 1), 3)
-            sentences.append(Sentence(start, start + len(said), role=role, score=score, link=link))
-            text += said.capitalize() + " "
-        author, meta = f"resident_{rng.randrange(n_posts // 3 + 1)}", {"ward": rng.randrange(12)}
+        for said in rng.sample(rng.choice(subjects), rng.randint(1, 4)):
+            link = Link(str(number), 0, "support", 0.8) if text else None
+            role = "premise" if text else "claim"
+            sentences.append(Sentence(len(text), len(text) + len(said), role=role, link=link))
+            text += said + " "
+        side, lean = rng.choice([("for", 0.7), ("against", -0.7), ("neither", 0.0)])
         return Post(
-            text, id=str(number), parent=parent, author=author, meta=meta, sentences=sentences
+            text,
+            id=str(number),
+            author=f"resident_{number}",
+            meta={"ward": f"Ward {rng.randrange(8)}"},
+            sentences=sentences,
+            verdict=Verdict(side, 0.8, lean),
         )
 
-    size = n_posts // n_threads
-    return [Thread([post(i) for i in range(size)], id=str(t)) for t in range(n_threads)]
+    posts = list(map(post, range(n_comments)))
+    parts = (
+        posts[start : start + POSTS_A_THREAD] for start in range(0, n_comments, POSTS_A_THREAD)
+    )
+    return [
+        Thread(part, id=part[0].id, proposal=PROPOSAL, model={"name": "random"}) for part in parts
+    ]
 
 
-def drive(path: Path) -> dict[str, list[float]]:
-    """Each run has a new browser, so nothing is cached."""
-    from playwright.sync_api import sync_playwright
+def cpu_of(pid: int, work: Callable[[], object]) -> float:
+    before = sum(psutil.Process(pid).cpu_times()[:2])
+    work()
+    return sum(psutil.Process(pid).cpu_times()[:2]) - before
 
-    times: dict[str, list[float]] = {name: [] for name in (OPEN, OPEN_CPU, *ACTIONS)}
-    with sync_playwright() as playwright:
-        for _ in range(RUNS):
-            chromium = shutil.which("chromium")
-            browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
-            page = browser.new_page(viewport={"width": 1440, "height": 900})
-            session = page.context.new_cdp_session(page)
-            session.send("Performance.enable")
-            start = time.perf_counter()
-            page.goto(path.as_uri())
-            page.locator(".card").first.wait_for()
-            page.evaluate(TIMED.format(""))
-            times[OPEN].append(time.perf_counter() - start)
-            metrics = session.send("Performance.getMetrics")["metrics"]
-            times[OPEN_CPU] += [m["value"] for m in metrics if m["name"] == "ThreadTime"]
-            for name, script in ACTIONS.items():
-                times[name].append(page.evaluate(TIMED.format(script)))
-            browser.close()
+
+def measure_server(stored: Path, options: list[str]) -> dict[str, float]:
+    """Leaves the corrections file and the saved page beside `stored`."""
+    with Workbench(stored.parent / "projects", options) as server:
+        project = server.analysed(stored, proposal=PROPOSAL)
+        pid, shown = server.process.pid, {}
+
+        def check() -> None:
+            edit = {"action": "check", "numbers": shown["queues"]["sample"][0], "verdict": "for"}
+            edit["themes"] = [shown["findings"]["themes"][0]["id"]]
+            revision = shown["project"]["revision"]
+            shown.update(server.ask("POST", f"{project}/edits", revision, json=edit).json())
+
+        opening = cpu_of(pid, lambda: shown.update(server.ask("GET", f"{project}/report").json()))
+        edits = [cpu_of(pid, check) for _ in range(N_EDITS)]
+        megabytes = psutil.Process(pid).memory_info().rss / 1e6
+        for format, name in (("corrections", "corrections.json"), ("html", "report.html")):
+            stored.with_name(name).write_bytes(
+                server.ask("GET", f"{project}/downloads/{format}").content
+            )
+    return {
+        "open a project": opening,
+        "an edit and its recount": statistics.median(edits),
+        "the server's memory, MB": megabytes,
+        "the saved page, MB": stored.with_name("report.html").stat().st_size / 1e6,
+    }
+
+
+def measure_rerun(stored: Path, options: list[str]) -> float:
+    command = [sys.executable, "-m", "spacy_argthread", "report", stored.name, *options]
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    rest = ["--corrections", "corrections.json", "--output", "rerun.html"]
+    subprocess.run(command + rest, cwd=stored.parent, check=True, capture_output=True)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def measure_page(path: Path) -> dict[str, float]:
+    """The time of the page's main thread."""
+    with chromium() as page:
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable")
+        actions: list[tuple[str, Callable[[], object], str]] = [
+            ("open the page", lambda: page.goto(path.as_uri()), ".chart"),
+            ("search it", lambda: page.fill("#search", "children"), "mark"),
+            ("open its map", lambda: page.click("#tab-map"), ".outline"),
+        ]
+        times: dict[str, float] = {}
+        for name, act, result in actions:
+            act()
+            page.locator(result).first.wait_for()
+            metrics = {
+                m["name"]: m["value"] for m in session.send("Performance.getMetrics")["metrics"]
+            }
+            times[name] = metrics["ThreadTime"] - sum(times.values())
     return times
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--posts", type=int, default=10_000)
-    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--comments", type=int, nargs="+", default=[5000, 50000])
+    parser.add_argument("--theme-encoder", default="words")
+    parser.add_argument("--no-browser", action="store_true")
     args = parser.parse_args()
-    threads = list(generate(args.posts, args.threads))
-    start, cpu = time.perf_counter(), time.process_time()
-    digest = make_digest(threads, theme_encoder="words")
-    page, corpus = digest.to_bytes("html"), digest.corpus
-    seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
-    peak = peak_megabytes()
-    print(f"{len(corpus.entries):,} posts, {len(corpus.lines):,} sentences")
-    print(f"build: {seconds:.1f} s ({cpu:.1f} s of CPU), {peak:.0f} MB at most")
-    print(f"file: {len(page) / 1e6:.1f} MB")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "report.html")
-        path.write_bytes(page)
-        for name, seen in drive(path).items():
-            print(f"{name}: median {statistics.median(seen):.2f} s, worst {max(seen):.2f} s")
-    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
+    options = ["--theme-encoder", args.theme_encoder]
+    for n_comments in args.comments:
+        with tempfile.TemporaryDirectory() as folder:
+            stored = Path(folder, "stored.jsonl")
+            stored.write_text("".join(json.dumps(t.to_dict()) + "\n" for t in generate(n_comments)))
+            figures = measure_server(stored, options)
+            if n_comments == args.comments[0]:
+                figures["a rerun from the command line"] = rerun = measure_rerun(stored, options)
+                figures["edits in the time of a rerun"] = rerun / figures["an edit and its recount"]
+            if not args.no_browser:
+                figures |= measure_page(stored.with_name("report.html"))
+        print(f"{n_comments:,} comments")
+        for name, value in figures.items():
+            print(f"  {name}: {value:.2f}", flush=True)
 
 
 if __name__ == "__main__":

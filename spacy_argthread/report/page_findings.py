@@ -22,11 +22,12 @@ _CLAIM_SIDES = ("reasons", "reservations", "for", "against", "other_replies")
 
 def page_findings(digest: Item, corpus: Corpus, title: str | None = None) -> Item:
     places = {question["text"]: n for n, question in enumerate(digest["questions"])}
+    has_ticks = bool(digest["proposal"] and digest["proposal"]["column"])
     return _only(digest, _AS_THEY_ARE) | {
         "prose": {lang: _prose(digest, lang, title) for lang in LANGUAGES},
         "questions": [_question(question) for question in digest["questions"]],
         "themes": [_theme(theme, corpus) for theme in digest["themes"]],
-        "assignments": [_assignment(row, places) for row in digest["assignments"]],
+        "assignments": [_assignment(row, places, has_ticks) for row in digest["assignments"]],
         "lists": _lists(digest, corpus),
     }
 
@@ -69,7 +70,7 @@ def _theme(theme: Item, corpus: Corpus) -> Item:
     }
 
 
-def _assignment(row: Item, places: dict[str | None, int]) -> list[Any]:
+def _assignment(row: Item, places: dict[str | None, int], has_ticks: bool) -> list[Any]:
     return [
         row["comment"],
         places.get(row["question"]),
@@ -77,7 +78,7 @@ def _assignment(row: Item, places: dict[str | None, int]) -> list[Any]:
         row["subtheme"],
         [[point["theme"], point["start"], point["end"]] for point in row["points"]],
         row["judged"],
-        row["verdict"] if row["judged"] else None,
+        row["person_verdict"] if has_ticks else row["verdict"] if row["judged"] else None,
         row["set_aside"],
         row["checked"],
         "verdict" in row["set"],

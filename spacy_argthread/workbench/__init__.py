@@ -1,1 +1,1 @@
-"""`argthread serve`: projects in a folder, and a page that reads and corrects them through `Digest`."""
+"""`argthread serve`: projects in a folder, and a page that corrects them through `Digest`."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -29,32 +30,40 @@ def read_threads(
 
 
 def columns_of(path: Path, columns: Mapping[str, list[str]]) -> list[dict[str, Any]]:
-    """Each column's preview, with the side that each of its values stands for, if that is known."""
     try:
-        entries = preview(path, columns=columns)
+        return preview(path, columns=columns)
     except ThreadError:
         return []
-    return [
-        entry | {"sides": [[value, n, place(value, entry["label"])] for value, n in counts.items()]}
-        for entry in entries
-        for counts in [entry.pop("counts")]
-    ]
 
 
 def inspect(
-    path: Path, columns: dict[str, list[str]], kinds: Mapping[str, str] | None
+    paths: list[Path], columns: dict[str, list[str]], kinds: Mapping[str, str] | None
 ) -> dict[str, Any]:
-    """`kinds` gives columns their kind by name, in place of what `columns` made of them."""
+    """The first export, with the values that later ones add to its columns.
+
+    `kinds` gives columns their kind by name, in place of what `columns` made of them.
+    """
+    first, *later = paths
     if kinds is not None:
-        entries = [e | {"kind": kinds.get(e["name"], e["kind"])} for e in columns_of(path, {})]
+        entries = [e | {"kind": kinds.get(e["name"], e["kind"])} for e in columns_of(first, {})]
         is_changed = any(entry["kind"] != entry["found"] for entry in entries)
         columns = overrides(entries) if is_changed else {}
-    threads, problems, summary = read_threads(path, columns)
+    threads, problems, summary = read_threads(first, columns)
+    added = [entry for path in later for entry in columns_of(path, columns)]
     return {
-        "columns": columns_of(path, columns),
+        "columns": [_with_sides(entry, added) for entry in columns_of(first, columns)],
         "overrides": columns,
         "comments": sum(not post.is_skipped for thread in threads for post in thread.posts),
         "side": side_column(threads),
         "problems": problems,
         "summary": summary,
     }
+
+
+def _with_sides(entry: dict[str, Any], added: list[dict[str, Any]]) -> dict[str, Any]:
+    """With each value's count, and the side that it stands for if that is known."""
+    counts = Counter(entry.pop("counts"))
+    for other in added:
+        if other["label"] == entry["label"]:
+            counts |= Counter(other["counts"])
+    return entry | {"sides": [[v, n, place(v, entry["label"])] for v, n in counts.items()]}

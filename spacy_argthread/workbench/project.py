@@ -68,9 +68,12 @@ class Project:
 
     def options(self, record: Record) -> dict[str, Any]:
         """All that `make_digest` needs but the cache."""
-        codebook = {"themes": path for path in self.paths(record, "codebook")}
-        inputs = {"source": self.paths(record, "export"), "corrections": record.history.edits}
-        return self.models | record.settings.options() | codebook | inputs
+        inputs = {
+            "source": self.paths(record, "export"),
+            "themes": next(iter(self.paths(record, "codebook")), None),
+            "corrections": record.history.edits,
+        }
+        return self.models | record.settings.options() | inputs
 
     def paths(self, record: Record, role: str) -> list[Path]:
         return [self.copies.path(own, self.store) for own in record.uploads if own.role == role]
@@ -91,7 +94,7 @@ class Project:
 
     def inspect(self, kinds: dict[str, str] | None) -> dict[str, Any]:
         with self.held() as record:
-            found = inspect(self.paths(record, "export")[0], record.settings.columns, kinds)
+            found = inspect(self.paths(record, "export"), record.settings.columns, kinds)
             return found | {"problems": list(map(self.copies.plain, found["problems"]))}
 
     def add_export(self, revision: int | None, files: list[File]) -> None:

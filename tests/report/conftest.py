@@ -1,12 +1,19 @@
 import os
 import shutil
-from pathlib import Path
+from contextlib import closing
 
 import pytest
 
-from spacy_argthread.report.page import render_page
-
-from ..digest.samples import consultation, crowd, debate, heard, hostile, post, run  # noqa: F401
+from ..digest.samples import (  # noqa: F401
+    consultation,
+    crowd,
+    debate,
+    heard,
+    hostile,
+    judged,
+    post,
+    run,
+)
 from .readers import InChromium, InFirefox
 
 FLAGS = [
@@ -55,18 +62,18 @@ def firefox(tmp_path_factory):
     browser.cleanup()
 
 
-@pytest.fixture(params=["chromium", "firefox"])
-def read(request, tmp_path):
-    browser = request.getfixturevalue(request.param)
-    reader = (InFirefox if request.param == "firefox" else InChromium)(browser)
+@pytest.fixture
+def in_chromium(chromium):
+    with closing(InChromium(chromium)) as reader:
+        yield reader
 
-    def read(findings, address=""):
-        """Or the path of a page."""
-        path = findings
-        if not isinstance(findings, Path):
-            path = tmp_path / "report.html"
-            path.write_text(render_page(findings, lang="en"), "utf-8")
-        reader.visit(path.as_uri() + address)
-        return reader
 
-    return read
+@pytest.fixture
+def in_firefox(firefox):
+    with closing(InFirefox(firefox)) as reader:
+        yield reader
+
+
+@pytest.fixture(params=["in_chromium", "in_firefox"])
+def in_each_browser(request):
+    return request.getfixturevalue(request.param)

@@ -33,7 +33,7 @@ def serve(
         ),
     ] = None,
 ) -> None:
-    """Analyse, check and report on consultations in your browser. Only this computer can connect."""
+    """Analyse, check and report on consultations, in your browser."""
     from ...workbench.server import serve
 
     def announce(link: str) -> None:

@@ -43,6 +43,9 @@ export function drawComments(how) {
       (!numbers || numbers.has(post.number)) &&
       active.every(({ chosen }) => chosen.test(post)),
   );
+  // Those that were quoted on arrival come first, and stay there while quotes are chosen.
+  const quoted = (route.memory.quoted ??= new Set(theme?.typical.map(({ number }) => number)));
+  shown.sort((a, b) => quoted.has(b.number) - quoted.has(a.number));
   if (how === "replace" || !route.memory.comments)
     route.memory.comments = { start: 0, end: AT_ONCE };
 

@@ -19,7 +19,7 @@ let drawn = {};
 export function drawThread(how) {
   readSelection();
   const { thread, post, line } = selected;
-  if (!thread) {
+  if (!thread?.posts.length) {
     fill(byId("main"), h("p.page.note", t("no_posts")));
     return;
   }

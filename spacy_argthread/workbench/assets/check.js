@@ -158,7 +158,7 @@ function sampleCard() {
     sample
       ? [estimates.map((each) => interval(...each)), h("p.note", t("intervals_about"))]
       : [
-          h("progress", { value: checked, max: checked + needed, "aria-labelledby": "n-checked" }),
+          h("progress", { value: checked, max: needed, "aria-labelledby": "n-checked" }),
           h("p.note", t("figures_after", needed)),
         ],
   );

@@ -23,6 +23,7 @@ export function drawSetup() {
     return;
   }
   const hasColumns = found.columns.length > 0;
+  const hasLaterExports = project.uploads.filter(({ role }) => role === "export").length > 1;
   fill(
     byId("main"),
     h(
@@ -45,7 +46,7 @@ export function drawSetup() {
             h("h2", t(hasColumns ? "columns" : "what_was_read")),
             hasColumns ? columnTable(found.columns, setKind) : h("p", found.summary),
           ),
-          project.uploads.filter(({ role }) => role === "export").length > 1 && exportList(),
+          hasLaterExports && exportList(),
         ),
         h(
           "div.card.stack",
@@ -61,7 +62,7 @@ export function drawSetup() {
         h(
           "p",
           { id: "n-comments", role: "status" },
-          found.comments ? t("n_comments_found", found.comments) : t("no_question"),
+          found.comments ? !hasLaterExports && t("n_comments_found", found.comments) : t("no_question"),
         ),
         project.state === "ready" && h("a", { href: href({ view: "files" }) }, t("cancel")),
         h(
