@@ -28,7 +28,7 @@ from .driving import Workbench, chromium
 
 PROPOSAL = "Adopt the plan"
 WRITTEN = Path(__file__).parents[1] / "corpus" / "written" / "en.jsonl"
-N_SUBJECTS, N_EDITS, POSTS_A_THREAD = 40, 7, 5000
+N_SUBJECTS, N_EDITS, POSTS_A_THREAD = 40, 5, 5000
 
 
 def generate(n_comments: int) -> list[Thread]:

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from .refusal import Refusal
 
-# Fixes the themes before an export is added. The user did not take this step, so it is not undone.
-KEEP = "keep_themes"
+# Fixes the themes that an analysis found. The user did not take this step, so it is not undone.
+_KEEP = "keep_themes"
 
 
 class Step(NamedTuple):
@@ -29,7 +29,7 @@ class History(BaseModel):
 
     @property
     def last(self) -> Step | None:
-        return next((step for step in reversed(self.steps) if step.action != KEEP), None)
+        return next((step for step in reversed(self.steps) if step.action != _KEEP), None)
 
     def add(self, action: str, edits: list[dict[str, Any]]) -> None:
         self.steps.append(Step(action, edits))
@@ -48,5 +48,11 @@ class History(BaseModel):
         self.steps.append(self.undone.pop())
         return self.steps[-1]
 
-    def release_themes(self) -> None:
-        self.steps = [step for step in self.steps if step.action != KEEP]
+    @property
+    def keeps_themes(self) -> bool:
+        return any(step.action == _KEEP for step in self.steps)
+
+    def keep_themes(self, edits: list[dict[str, Any]]) -> None:
+        """So a project opens without finding them again, and later exports do not reshuffle them."""
+        self.steps = [step for step in self.steps if step.action != _KEEP]
+        self.steps += [Step(_KEEP, edits)] if edits else []

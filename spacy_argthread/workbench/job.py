@@ -13,7 +13,8 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from dataclasses import dataclass, field
+from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
@@ -25,11 +26,19 @@ _ONE_AT_A_TIME = threading.Lock()
 _REPORTS_IN_PACE = 20
 
 
+@dataclass
+class Outcome:
+    """Why the analysis failed, or else the edits that keep the themes which it found."""
+
+    problem: str | None = None
+    themes: list[dict[str, Any]] = field(default_factory=list)
+
+
 class Job:
-    """`finish(job, problem)` is called when it ends, unless it was cancelled."""
+    """`finish` is called when it ends, unless it was cancelled."""
 
     def __init__(
-        self, store: Path, options: dict[str, Any], finish: Callable[[Job, str | None], None]
+        self, store: Path, options: dict[str, Any], finish: Callable[[Job, Outcome], None]
     ) -> None:
         self.progress: dict[str, Any] = {"stage": "waiting"}
         self._arguments = store, options
@@ -50,32 +59,27 @@ class Job:
     def _run(self) -> None:
         with _ONE_AT_A_TIME:
             try:
-                problem = self._analyse()
+                outcome = self._analyse()
             except OSError as error:
-                problem = str(error)
+                outcome = Outcome(str(error))
         if not self._is_cancelled:
-            self._finish(self, problem)
+            self._finish(self, outcome)
 
-    def _analyse(self) -> str | None:
+    def _analyse(self) -> Outcome:
         context = multiprocessing.get_context("spawn")
         reports, sender = context.Pipe(duplex=False)
         with self._lock, sender:
             if self._is_cancelled:
-                return None
+                return Outcome()
             process = context.Process(target=_work, args=(*self._arguments, sender))
             process.start()
             self._process, self.progress = process, {"stage": "starting"}
-        problem = None
         with reports, suppress(EOFError):
-            while not isinstance(report := reports.recv(), str):
+            while not isinstance(report := reports.recv(), Outcome):
                 self._note(*report)
-            problem = report
-        multiprocessing.connection.wait([process.sentinel])
-        with self._lock:
-            process.join()
-        if process.exitcode and not problem:
-            return f"the analysis ended with status {process.exitcode}; memory may have run out"
-        return problem
+            return report
+        wait([process.sentinel])
+        return Outcome(f"it ended with status {process.exitcode}; memory may have run out")
 
     def _note(self, stage: str, done: int, total: int) -> None:
         """The time left goes by the recent pace, as what is known already takes no time."""
@@ -93,14 +97,17 @@ def _work(store: Path, options: dict[str, Any], reports: Connection) -> None:
     from ..api.making import make_digest
 
     try:
-        make_digest(
+        digest = make_digest(
             **options,
             cache=Store(store),
             on_error=lambda error: None,
             progress=lambda *report: reports.send(report),
         )
     except (ArgthreadError, OSError) as error:
-        reports.send(str(error))
+        reports.send(Outcome(str(error)))
+    else:
+        digest.keep_themes()
+        reports.send(Outcome(themes=[edit for edit in digest.edits if edit["edit"] == "keep"]))
 
 
 def _end_with_the_server() -> None:

@@ -14,9 +14,8 @@ from ..api.digest import Digest
 from ..api.making import make_digest
 from ..digest.themes import read_codebook
 from ..errors import ArgthreadError
-from .history import KEEP
 from .inspection import columns_of, inspect, read_threads
-from .job import Job
+from .job import Job, Outcome
 from .refusal import Refusal
 from .settings import Settings
 from .store import File, Record, Store, Upload
@@ -68,11 +67,13 @@ class Project:
 
     def options(self, record: Record) -> dict[str, Any]:
         """All that `make_digest` needs but the cache."""
-        inputs = {
+        inputs: dict[str, Any] = {
             "source": self.paths(record, "export"),
             "themes": next(iter(self.paths(record, "codebook")), None),
             "corrections": record.history.edits,
         }
+        if record.history.keeps_themes:
+            inputs["n_themes"] = None  # or they would be found anew
         return self.models | record.settings.options() | inputs
 
     def paths(self, record: Record, role: str) -> list[Path]:
@@ -101,26 +102,17 @@ class Project:
         """The first is followed by the settings. A later one is analysed at once."""
         with self.held(revision) as record:
             is_first = not record.uploads
+            asked = set() if is_first else {own.question for own in self.digest(record).threads}
             with self._uploading(record, "export", files) as path:
                 threads, problems, _ = read_threads(path, record.settings.columns)
                 if not threads and not (is_first and columns_of(path, {})):
                     raise Refusal("unreadable", self.copies.plain("; ".join(problems)))
-                if not is_first:
-                    self._keep_themes(record, {thread.question for thread in threads})
+                if asked and asked.isdisjoint(thread.question for thread in threads):
+                    raise Refusal("other_questions")
             if is_first:
                 self.store.write(record, files)
             else:
                 self._start(record, files)
-
-    def _keep_themes(self, record: Record, questions: set[str | None]) -> None:
-        digest = self.digest(record.model_copy(update={"uploads": record.uploads[:-1]}))
-        if not questions & {thread.question for thread in digest.threads}:
-            raise Refusal("other_questions")
-        self.forget()
-        digest.keep_themes()
-        record.history.release_themes()
-        record.history.add(KEEP, [edit for edit in digest.edits if edit["edit"] == "keep"])
-        record.settings.n_themes = None  # which would have them found anew
 
     @contextmanager
     def _uploading(self, record: Record, role: Any, files: list[File]) -> Iterator[Path]:
@@ -146,8 +138,9 @@ class Project:
         """With a `codebook` of None, the present one stays."""
         with self.held(revision) as record:
             exports = [own for own in record.uploads if own.role == "export"]
-            if settings.n_themes or codebook or (codebook == [] and exports != record.uploads):
-                record.history.release_themes()
+            is_recoded = codebook or (codebook == [] and exports != record.uploads)
+            if is_recoded or settings.n_themes != record.settings.n_themes:
+                record.history.keep_themes([])
             record.settings = settings
             if codebook is not None:
                 record.uploads = exports
@@ -179,12 +172,15 @@ class Project:
             self._job.cancel()
         self._job = self._digest = None
 
-    def _finish(self, job: Job, problem: str | None) -> None:
+    def _finish(self, job: Job, outcome: Outcome) -> None:
         with self._lock:
             if job is self._job:
                 record = self.store.read()
-                record.state = "setup" if problem else "ready"
-                record.problem = problem and self.copies.plain(problem)
+                if outcome.problem:
+                    record.state, record.problem = "setup", self.copies.plain(outcome.problem)
+                else:
+                    record.state = "ready"
+                    record.history.keep_themes(outcome.themes)
                 self.store.write(record)
                 self._job = None
 

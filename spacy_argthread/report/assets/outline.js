@@ -32,11 +32,12 @@ export function outlineElement() {
 }
 
 /** An answer's side on the proposal, or a reply's towards the post that it answers. */
-const lookOf = (post) => post.verdict ?? post.replySide ?? "people";
+const lookOf = (post) => post.verdict ?? post.replySide ?? (report.findings.proposal ? "neither" : "people");
 
 function byTheme(posts, point) {
-  const rows = new Map([...report.themes.values(), undefined].map((theme) => [theme, []]));
-  for (const post of posts) if (post.isComment) rows.get(post.themes[0]).push(post);
+  const rows = new Map([...report.themes.values(), "no_theme", "set_aside"].map((key) => [key, []]));
+  const rowOf = (post) => post.themes[0] ?? (post.isSetAside ? "set_aside" : "no_theme");
+  for (const post of posts) if (post.isComment) rows.get(rowOf(post)).push(post);
   const across = Math.max(MIN_ACROSS, Math.ceil(2 * Math.sqrt(posts.length)));
   return [...rows]
     .filter(([, members]) => members.length)
@@ -48,10 +49,10 @@ function byTheme(posts, point) {
         y: Math.floor(n / across),
         width: 1,
       }));
-      const name = theme?.name ?? t("no_theme");
+      const name = theme.name ?? t(theme);
       return h(
         "div.theme-row",
-        theme ? themeLink(theme) : h("span.note", name),
+        theme.name ? themeLink(theme) : h("span.note", name),
         drawing(blocks, across, Math.ceil(members.length / across), name, point),
       );
     });
