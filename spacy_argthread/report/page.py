@@ -21,7 +21,7 @@ from .scripts import joined
 from .words import LANGUAGES, choose_language
 
 _ASSETS = Path(__file__).parent / "assets"
-_STYLES = [_ASSETS / f"{name}.css" for name in ("base", "frame", "findings", "thread")]
+_STYLES = "base controls parts frame findings charts comments thread map print"
 
 
 def render_page(
@@ -54,7 +54,8 @@ def assemble(
     Should that fail, the page's security policy still lets nothing else run or load.
     """
     code = joined(script)
-    style = "\n".join(path.read_text("utf-8") for path in (*_STYLES, *styles))
+    sheets = [*(_ASSETS / f"{name}.css" for name in _STYLES.split()), *styles]
+    style = "\n".join(path.read_text("utf-8") for path in sheets)
     words = {each: _words(each, served) for each in LANGUAGES}
     policy = [
         "default-src 'none'; base-uri 'none'; form-action 'none'",

@@ -53,6 +53,6 @@ class History(BaseModel):
         return any(step.action == _KEEP for step in self.steps)
 
     def keep_themes(self, edits: list[dict[str, Any]]) -> None:
-        """So a project opens without finding them again, and later exports do not reshuffle them."""
+        """So they are not found again at each opening, nor reshuffled by a later export."""
         self.steps = [step for step in self.steps if step.action != _KEEP]
         self.steps += [Step(_KEEP, edits)] if edits else []

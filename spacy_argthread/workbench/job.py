@@ -14,7 +14,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
@@ -74,12 +74,13 @@ class Job:
             process = context.Process(target=_work, args=(*self._arguments, sender))
             process.start()
             self._process, self.progress = process, {"stage": "starting"}
+        outcome = None
         with reports, suppress(EOFError):
             while not isinstance(report := reports.recv(), Outcome):
                 self._note(*report)
-            return report
-        wait([process.sentinel])
-        return Outcome(f"it ended with status {process.exitcode}; memory may have run out")
+            outcome = report
+        process.join()
+        return outcome or Outcome(f"it ended with status {process.exitcode}; memory may be short")
 
     def _note(self, stage: str, done: int, total: int) -> None:
         """The time left goes by the recent pace, as what is known already takes no time."""

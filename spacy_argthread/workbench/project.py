@@ -139,7 +139,7 @@ class Project:
         with self.held(revision) as record:
             exports = [own for own in record.uploads if own.role == "export"]
             is_recoded = codebook or (codebook == [] and exports != record.uploads)
-            if is_recoded or settings.n_themes != record.settings.n_themes:
+            if is_recoded or settings.gives_other_themes_than(record.settings):
                 record.history.keep_themes([])
             record.settings = settings
             if codebook is not None:

@@ -60,7 +60,7 @@ class Call:
 
 def make_app(space: Workspace) -> Starlette:
     limits = {"limits": {"megabytes": MAX_MEGABYTES, "files": MAX_FILES}}
-    styles = [_ASSETS / "workbench.css"]
+    styles = [_ASSETS / f"{name}.css" for name in ("forms", "screens", "check")]
     page = assemble(limits, _ASSETS / "main.js", lang=DEFAULT, styles=styles, served=True)
 
     def analyse(call: Call) -> None:

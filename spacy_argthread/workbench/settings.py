@@ -26,3 +26,9 @@ class Settings(BaseModel):
         """As keywords of `make_digest`."""
         chosen = self.model_dump() | {"side": self.side or "none"}
         return {name: value for name, value in chosen.items() if value}
+
+    def gives_other_themes_than(self, other: Settings) -> bool:
+        return (self.n_themes, self.columns.get("text")) != (
+            other.n_themes,
+            other.columns.get("text"),
+        )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -40,5 +41,7 @@ def serve(
         print(link, flush=True)
         say("The workbench is at that link. Leave this window open, or press Ctrl-C to stop it.")
 
+    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        signal.signal(signal.Signals[name], signal.default_int_handler)  # end as tidily as Ctrl-C
     models = asdict(analysis.models) | {"theme_encoder": theme_encoder}
     serve(folder, models, port=port, open_browser=not no_open, announce=announce)

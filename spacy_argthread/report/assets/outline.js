@@ -32,10 +32,13 @@ export function outlineElement() {
 }
 
 /** An answer's side on the proposal, or a reply's towards the post that it answers. */
-const lookOf = (post) => post.verdict ?? post.replySide ?? (report.findings.proposal ? "neither" : "people");
+const lookOf = (post) =>
+  post.verdict ?? post.replySide ?? (report.findings.proposal ? "neither" : "people");
 
 function byTheme(posts, point) {
-  const rows = new Map([...report.themes.values(), "no_theme", "set_aside"].map((key) => [key, []]));
+  const rows = new Map(
+    [...report.themes.values(), "no_theme", "set_aside"].map((key) => [key, []]),
+  );
   const rowOf = (post) => post.themes[0] ?? (post.isSetAside ? "set_aside" : "no_theme");
   for (const post of posts) if (post.isComment) rows.get(rowOf(post)).push(post);
   const across = Math.max(MIN_ACROSS, Math.ceil(2 * Math.sqrt(posts.length)));

@@ -62,7 +62,9 @@ export function drawSetup() {
         h(
           "p",
           { id: "n-comments", role: "status" },
-          found.comments ? !hasLaterExports && t("n_comments_found", found.comments) : t("no_question"),
+          found.comments
+            ? !hasLaterExports && t("n_comments_found", found.comments)
+            : t("no_question"),
         ),
         project.state === "ready" && h("a", { href: href({ view: "files" }) }, t("cancel")),
         h(
