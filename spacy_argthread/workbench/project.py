@@ -19,7 +19,7 @@ from .job import Job, Outcome
 from .refusal import Refusal
 from .settings import Settings
 from .store import File, Record, Store, Upload
-from .uploads import WorkingCopies, top_name
+from .uploads import WorkingCopies, named_apart, top_name
 
 _DECIDING = ("model", "theme_encoder", "min_score", "llm_model")
 
@@ -101,7 +101,7 @@ class Project:
     def add_export(self, revision: int | None, files: list[File]) -> None:
         """The first is followed by the settings. A later one is analysed at once."""
         with self.held(revision) as record:
-            is_first = not record.uploads
+            is_first, files = not record.uploads, named_apart(files, record.uploads)
             asked = set() if is_first else {own.question for own in self.digest(record).threads}
             with self._uploading(record, "export", files) as path:
                 threads, problems, _ = read_threads(path, record.settings.columns)

@@ -50,6 +50,17 @@ def top_name(files: list[File]) -> str:
     return PurePosixPath(files[0].name).parts[0]
 
 
+def named_apart(files: list[File], others: Iterable[Upload]) -> list[File]:
+    """Readers name threads after their files, so a second `export.csv` is `export (2).csv`."""
+    taken = {PurePosixPath(upload.name).stem for upload in others}
+    top = name = PurePosixPath(top_name(files))
+    copy = 1
+    while name.stem in taken:
+        copy += 1
+        name = top.with_stem(f"{top.stem} ({copy})")
+    return [File(str(name) + file.name.removeprefix(str(top)), file.content) for file in files]
+
+
 class WorkingCopies:
     """A project's uploads, written out below `folder` while the server runs."""
 

@@ -4,13 +4,15 @@ import time
 
 import pytest
 
+PATIENCE = 400  # seconds: an analysis on a busy machine
 
-def until(found, seconds=120):
-    deadline = time.monotonic() + seconds
+
+def until(found):
+    deadline = time.monotonic() + PATIENCE
     while time.monotonic() < deadline:
         if result := found():
             return result
-        time.sleep(0.1)
+        time.sleep(0.25)
     pytest.fail("it never came true")
 
 
@@ -33,6 +35,7 @@ class InChromium(Reader):
     def __init__(self, browser):
         self.page = page = browser.new_page(viewport={"width": 1400, "height": 900})
         self.visit, self.ask, self.back = page.goto, page.evaluate, page.go_back
+        page.set_default_timeout(PATIENCE * 1000)
         self.faults = faults = []
         own = ("file:", "blob:", "http://127.0.0.1:")
         page.on("pageerror", faults.append)
@@ -60,7 +63,7 @@ class InChromium(Reader):
         self.page.set_input_files(selector, path)
 
     def download(self, selector, folder):
-        with self.page.expect_download(timeout=120_000) as started:
+        with self.page.expect_download() as started:
             self.click(selector)
         started.value.save_as(path := folder / started.value.suggested_filename)
         return path

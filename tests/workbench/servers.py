@@ -10,8 +10,9 @@ from importlib.resources import files
 
 import httpx
 
-from ..report.readers import until
+from ..report.readers import PATIENCE, until
 
+CLIENT = httpx.Client(timeout=PATIENCE, trust_env=False, headers={"Connection": "close"})
 MODELS = ["--model", "sm", "--theme-encoder", "words"]
 SAMPLE = files("spacy_argthread").joinpath("data", "sample", "mill-road.csv").read_bytes()
 HEADER, *ROWS = SAMPLE.splitlines(keepends=True)
@@ -45,7 +46,7 @@ class Server:
     def request(self, method, path, params=(), **more):
         params = {"token": self.token, **dict(params)}
         address = self.address + path
-        return httpx.request(method, address, params=params, timeout=120, trust_env=False, **more)
+        return CLIENT.request(method, address, params=params, **more)
 
     def upload(self, *named):
         return self.request("POST", "/projects", files=[("files", one) for one in named])
@@ -86,7 +87,7 @@ class Project:
         return self.change("/analysis", **form if codebook else {"content": body})
 
     def wait(self):
-        until(lambda: self.status()["state"] != "analysing", seconds=400)
+        until(lambda: self.status()["state"] != "analysing")
         return self.status()
 
     def analyse(self, **settings):

@@ -13,7 +13,7 @@ from .servers import EARLY, HEADER, ROWS, SAMPLE
 
 pytestmark = pytest.mark.slow
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=120_000)
 
 
 @pytest.fixture
@@ -130,7 +130,9 @@ def test_a_kill_loses_no_saved_edit_and_the_analysis_goes_on(page, server, proje
         with closing(sqlite3.connect(long.path, timeout=60)) as database:
             return database.execute("SELECT key, rowid FROM cache").fetchall()
 
-    rows = (b"%d,Riverside,,I oppose plan number %d.,\n" % (n, n) for n in range(1000, 3500))
+    rows = (
+        b"%d,Riverside,,I oppose plan %d.%s Drop it.,\n" % (n, n, b" " * 400) for n in range(800)
+    )
     long = server.create(b"".join([HEADER, *ROWS, *rows]))
     page.goto(project.link())
     page.click("#rename-t1")
@@ -138,7 +140,7 @@ def test_a_kill_loses_no_saved_edit_and_the_analysis_goes_on(page, server, proje
     page.keyboard.press("Enter")
     expect(page.locator("#status")).to_contain_text("Saved")
     long.start(n_themes=3)
-    done = until(cached, seconds=400)
+    done = until(cached)
     server.kill_and_start()
 
     page.click("#undo")

@@ -148,7 +148,7 @@ def test_a_later_export_keeps_the_edits_and_the_command_gives_its_figures(
     project.edit("check", numbers=[2], themes=["t1"], verdict="for")
     before = project.digest()
     newest_first = b"".join([HEADER, *reversed(ROWS)])
-    project.change("/exports", files={"files": ("late.csv", newest_first)}).raise_for_status()
+    project.change("/exports", files={"files": ("early.csv", newest_first)}).raise_for_status()
     assert project.wait()["undo"] == "check"
     after = project.digest()
     assert (before["totals"]["people"], after["totals"]["people"]) == (100, 140)
@@ -157,7 +157,7 @@ def test_a_later_export_keeps_the_edits_and_the_command_gives_its_figures(
     assert (checked["post"], checked["themes"]) == (before["assignments"][1]["post"], ["t1"])
 
     saved = project.get("/downloads/corrections").content
-    given = {"early.csv": EARLY, "late.csv": newest_first, "corrections.json": saved}
+    given = {"early.csv": EARLY, "early (2).csv": newest_first, "corrections.json": saved}
     for name, content in given.items():
         (tmp_path / name).write_bytes(content)
     *sources, corrections = (tmp_path / name for name in given)
