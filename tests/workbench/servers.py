@@ -3,7 +3,6 @@
 import json
 import secrets
 import shutil
-import signal
 import subprocess
 import sys
 from importlib.resources import files
@@ -29,7 +28,7 @@ class Server:
         return self
 
     def __exit__(self, *_):
-        self.process.send_signal(signal.SIGINT)
+        self.process.terminate()
         assert self.process.wait(60) == 0
 
     def start(self):
