@@ -65,7 +65,10 @@ class Series:
 
 @dataclass(frozen=True)
 class Chart:
-    """A bar for each category, stacked from the series. `description` is its alt text."""
+    """A bar for each category, stacked from the series. `description` is its alt text.
+
+    A chart outside a table is one bar, with no name.
+    """
 
     title: str
     description: str

@@ -59,7 +59,8 @@ def _tables(breakdown: Item, digest: Item, words: Words) -> Iterator[Block]:
 
 def _groups_across(question: Item, themes: list[Item], groups: list[Item], words: Words) -> Table:
     names = [shorten(group_name(group, words), _HEADER_WIDTH) for group in groups]
-    rows = [[words("people"), *(words.number(crowd["people"]) for crowd in (question, *groups))]]
+    sizes = (words.number(crowd["people"]) for crowd in (question, *groups))
+    rows = [[words("people_who_answered"), *sizes]]
     for theme in themes:
         cells = (_cell(group, theme, words) for group in groups)
         rows.append(

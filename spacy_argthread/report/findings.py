@@ -36,7 +36,7 @@ def _sides(digest: Item, words: Words) -> Iterator[Block]:
     yield Paragraph(words.sentences(*rest), label=verdict)
     if proposal["people"]:
         description = words("chart_sides", split=split(proposal["verdicts"], words))
-        yield Chart(words("sides"), description, [words("people")], side_series([proposal], words))
+        yield Chart(words("sides"), description, [""], side_series([proposal], words))
 
 
 def _reasons(digest: Item, words: Words) -> Iterator[Block]:

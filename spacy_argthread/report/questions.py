@@ -45,7 +45,8 @@ def turnout(question: Item, words: Words) -> str:
     said = words("set_aside", aside["posts"], example=example)
     if commonest["posts"] > 1:
         example = words("n_times", commonest["posts"], text=example)
-        said = words("set_aside_commonest", aside["posts"], example=example)
+        share = words.percent(aside["posts"] / (aside["posts"] + question["posts"]))
+        said = words("set_aside_commonest", aside["posts"], share=share, example=example)
     return words.sentences(answered, said)
 
 

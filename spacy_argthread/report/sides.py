@@ -11,7 +11,7 @@ from .words import Words
 
 SIDES = ("for", "against", "neither")
 
-_REASONS_SHOWN = 4
+_REASONS_SHOWN = 3
 
 
 def headline(digest: Item, words: Words) -> list[str]:
@@ -120,17 +120,14 @@ def _with_ticks(side: str, proposal: Item, words: Words) -> str:
 
 def _reasons(digest: Item, words: Words) -> Iterator[Block]:
     themes = themes_by_id(digest)
-    for side in SIDES[:2]:
-        reasons = [
-            reason
-            for question in digest["questions"]
-            for reason in (question["reasons"] or {}).get(side, ())
-        ]
-        if not reasons:
-            continue
+    given = [question["reasons"] for question in digest["questions"] if question["reasons"]]
+    by_side = {side: [reason for own in given for reason in own[side]] for side in SIDES[:2]}
+    if not any(by_side.values()):
+        return
+    for side, reasons in by_side.items():
         reasons.sort(key=lambda reason: -reason["people"])
         yield Heading(words(f"reasons_{side}"))
-        yield Paragraph(words(f"reasons_{side}_about"), "note")
+        yield Paragraph(words(f"reasons_{side}_about" if reasons else "no_reasons"), "note")
         for reason in reasons[:_REASONS_SHOWN]:
             theme = themes[reason["theme"]]
             yield Heading(theme_name(theme, words), 3, theme["id"])

@@ -48,8 +48,9 @@ def test_every_format_gives_the_ticks_the_turnout_the_campaign_and_the_privacy(t
         "their own ticks give 10 (25%) for, 26 (65%) against and 4 (10%) with no clear side.",
         "“For” means “Yes”. “Against” means “No”.",
         "counted once, it is 10 (29%) for, 21 (60%) against and 4 (11%) with no clear side.",
-        "there are 80 in all, or 75 with each repeated text counted once",
-        "10 people answered. A further 30 replies were set aside; the commonest was “None” (30",
+        "there are 80 comments in all, or 75 with each repeated text counted once",
+        "10 people answered. A further 30 replies (75% of all) were set aside",
+        "the commonest was “None” (30 times).",
         "“Delays”: 22 people (55%)",
         "The column “Email” was left out",
         "en_test 1.2",
@@ -134,7 +135,7 @@ def test_two_people_with_the_same_words_are_no_campaign(ticked):
     data["totals"] |= {"posts": 1000, "distinct": 995}
     findings, method = to_markdown(outline(data)).split("## Method and accuracy")
     assert "counted once" not in findings
-    assert "there are 1,000 in all, or 995 with each repeated text counted once" in method
+    assert "there are 1,000 comments in all, or 995 with each repeated text counted once" in method
 
 
 def test_what_a_language_model_wrote_is_marked(ticked):

@@ -1,7 +1,7 @@
 {#- A horizontal bar chart. Its values are cached here, and Word edits them in the embedded workbook. -#}
 {%- macro font(colour) -%}
 <c:txPr>
-  <a:bodyPr/>
+  <a:bodyPr rot="0" vert="horz"/>
   <a:p>
     <a:pPr><a:defRPr sz="900" b="0"><a:solidFill><a:srgbClr val="{{ colour }}"/></a:solidFill></a:defRPr></a:pPr>
     <a:endParaRPr/>
@@ -14,7 +14,6 @@
 {%- endmacro -%}
 {%- set last_row = categories | length + 1 -%}
 {%- set is_stacked = series | length > 1 -%}
-{%- set is_lone = is_stacked and categories | length == 1 -%}
 {#- Blue and vermilion can be told apart by people who are colour-blind. -#}
 {%- set fills = {"for": "0068A5", "against": "B84A00", "neither": "C4C8CB"} -%}
 <c:chartSpace xmlns:c="http://schemas.openxmlformats.org/drawingml/2006/chart"
@@ -24,7 +23,14 @@
   <c:chart>
     <c:autoTitleDeleted val="1"/>
     <c:plotArea>
-      <c:layout/>
+      {#- Left to itself, LibreOffice wraps long names and then leaves out every other one. #}
+      <c:layout>
+        <c:manualLayout>
+          <c:layoutTarget val="inner"/><c:xMode val="edge"/><c:yMode val="edge"/>
+          <c:x val="{{ left }}"/><c:y val="{{ top }}"/>
+          <c:w val="{{ 0.995 - left }}"/><c:h val="{{ height }}"/>
+        </c:manualLayout>
+      </c:layout>
       <c:barChart>
         <c:barDir val="bar"/>
         <c:grouping val="{{ 'stacked' if is_stacked else 'clustered' }}"/>

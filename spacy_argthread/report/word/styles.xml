@@ -88,7 +88,7 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="BodyText3">
     <w:name w:val="Body Text 3"/><w:basedOn w:val="Normal"/>
-    <w:pPr><w:spacing w:before="60" w:after="80" w:line="240" w:lineRule="auto"/></w:pPr>
+    <w:pPr><w:spacing w:before="80" w:after="80" w:line="240" w:lineRule="auto"/></w:pPr>
     <w:rPr><w:color w:val="595959"/><w:sz w:val="19"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="NoSpacing">
