@@ -18,6 +18,8 @@ from ..digest.sheets import comment_records
 from ..edits import schema
 from ..edits.files import Loaded, Options, to_file
 from ..errors import ArgthreadError, brief
+from ..io.collector import paused_collection
+from ..privacy.contacts import find_contacts
 from ..readers.receipt import Receipt
 from ..thread import Thread
 from .drawing import draw, framed_page
@@ -25,6 +27,8 @@ from .editing import Changes, Editing
 from .formats import Format
 from .run import Progress, Run
 from .sources import as_list
+
+_MAX_SOURCES = 3
 
 
 @dataclass
@@ -96,12 +100,11 @@ class Digest(Editing):
         columns = [
             table.column(name, "--by") for name in as_list(given["by"] if by is None else by)
         ]
-        files = self.receipt.files if self.receipt else []
         titles = {thread.meta.get("title") for thread in self.threads if not thread.question}
         title = titles.pop() if len(self.threads) == len(titles) == 1 else None
         return self._recount.data | {
             "title": given["title"] or (title if isinstance(title, str) else None),
-            "sources": [PurePath(file["path"]).name for file in files] if len(files) < 4 else [],
+            "sources": self._file_names(),
             "left_out": table.left_out,
             "breakdowns": [break_down(self._findings, column) for column in columns],
         }
@@ -142,6 +145,7 @@ class Digest(Editing):
         steps = sample.most_doubted() if kind == "teach" else sample.unchecked()
         return [[post + 1 for post in step] for step, _ in zip(steps, range(n), strict=False)]
 
+    @paused_collection()
     def undo(self) -> Changes:
         if not self.can_undo:
             raise ArgthreadError("there is nothing to undo")
@@ -184,6 +188,13 @@ class Digest(Editing):
     def _repr_html_(self) -> str:
         return framed_page(self._page_data(), self.corpus, lang=self._making.given["lang"])
 
+    def _file_names(self) -> list[str]:
+        """Of a few exports. A letter's file may be named after its writer."""
+        files = self.receipt.files if self.receipt else []
+        names = [PurePath(file["path"]).name for file in files if file["format"] != "letters"]
+        is_shown = len(files) <= _MAX_SOURCES and not self._making.given["pseudonymize"]
+        return [name for name in names if is_shown and not find_contacts(name)]
+
     def _page_data(self) -> dict[str, Any]:
         table = self._consultation.table
         wanted = [table.column(name, "--by").name for name in self._making.given["by"]]
@@ -202,6 +213,7 @@ class Digest(Editing):
         given["corrections"] = [*self._making.loaded.sheets, *(edit.to_dict() for edit in edits)]
         return self._making.make(given)
 
+    @paused_collection()
     def _add_edit(self, edit: dict[str, Any]) -> Changes:
         recount = self._recount.with_edits([*self._recount.edits, schema.parse_edit(edit, "edit")])
         if new := [p for p in recount.outcome.problems if p not in self._recount.outcome.problems]:

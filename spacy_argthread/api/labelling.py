@@ -39,7 +39,9 @@ class Labelling:
             threads = list(self._ask(threads))
         else:
             threads = list(identified(batches(filter(self._is_accepted, threads))))
-            threads = _through(threads, lambda t: is_labelled(t) and _lacks_verdicts(t), self._judge)
+            threads = _through(
+                threads, lambda t: is_labelled(t) and _lacks_verdicts(t), self._judge
+            )
             threads = _through(threads, lambda thread: not is_labelled(thread), self._analyse)
         languages = OtherLanguages()
         for thread in threads:

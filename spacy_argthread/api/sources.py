@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +15,10 @@ from ..readers.receipt import Receipt
 from ..thread import Post, Thread
 from ..thread.schema import as_thread
 from .run import Run
+
+Row = tuple[str | None, str, Any]  # a question, a text, and the row's id or else its hash
+_TELLING_CHARS = 12
+_MIN_SHARED = 2
 
 
 class NoPostsError(ArgthreadError):
@@ -66,19 +70,25 @@ def is_doc(value: Any) -> bool:
 
 
 def _without_repeats(threads: list[Thread], run: Run) -> list[Thread]:
-    """Two files are exports of one consultation if most rows of either are in the other."""
+    """Two files are exports of one consultation if most rows of either are in the other.
+
+    Only the longer texts show that, and each only once: any two surveys share their "None"s.
+    """
     files: dict[str | None, list[int]] = defaultdict(list)
     for number, thread in enumerate(threads):
         files[_file_of(thread)].append(number)
     if len(files) < 2:
         return threads
     kept: dict[int, Thread] = {}
-    later: Counter[Hashable] = Counter()
+    later: Counter[Row] = Counter()
     n_repeats = 0
     for numbers in reversed(files.values()):
         rows = Counter(key for n in numbers for key in _rows(threads[n]))
         shared = rows & later
-        if 2 * shared.total() <= min(len(rows), len(later)) or len(shared) < 2:
+        n_shared, *sizes = (
+            sum(len(k[1]) >= _TELLING_CHARS for k in c) for c in (shared, rows, later)
+        )
+        if 2 * n_shared <= min(sizes) or n_shared < _MIN_SHARED:
             shared.clear()
         n_repeats += shared.total()
         kept |= {n: _without(threads[n], shared) for n in numbers}
@@ -94,20 +104,23 @@ def _file_of(thread: Thread) -> str | None:
     return thread.source and thread.source.rstrip("0123456789").removesuffix(":")
 
 
-def _key(thread: Thread, post: Post) -> Hashable:
-    """Not the whole row: a later export may have another column, or write its times otherwise."""
-    return thread.question, post.text, None if "row" in post.extra else post.id
+def _key(thread: Thread, post: Post) -> Row:
+    return thread.question, post.text, post.extra.get("row", post.id)
 
 
-def _rows(thread: Thread) -> list[Hashable]:
-    ticks = [tick.get("row") for tick in thread.extra.get("ticks", ())]
-    return [*(_key(thread, post) for post in thread.posts if not post.is_skipped), *ticks]
+def _tick_key(tick: Mapping[str, Any]) -> Row:
+    return None, "", tick.get("row")
 
 
-def _without(thread: Thread, repeats: Counter[Hashable]) -> Thread:
+def _rows(thread: Thread) -> list[Row]:
+    posts = (_key(thread, post) for post in thread.posts if not post.is_skipped)
+    return [*posts, *map(_tick_key, thread.extra.get("ticks", ()))]
+
+
+def _without(thread: Thread, repeats: Counter[Row]) -> Thread:
     """Takes what it drops out of `repeats`. A post whose reply stays leaves a placeholder."""
 
-    def is_repeat(key: Hashable) -> bool:
+    def is_repeat(key: Row) -> bool:
         repeats[key] -= 1
         return repeats[key] >= 0
 
@@ -124,5 +137,5 @@ def _without(thread: Thread, repeats: Counter[Hashable]) -> Thread:
         for id, post in posts.items()
         if id in needed
     ]
-    ticks = [tick for tick in thread.extra.get("ticks", ()) if not is_repeat(tick.get("row"))]
+    ticks = [tick for tick in thread.extra.get("ticks", ()) if not is_repeat(_tick_key(tick))]
     return replace(thread, posts=left, extra=thread.extra | {"ticks": ticks})

@@ -11,6 +11,7 @@ from .claims import Claims
 from .consultation import UNJUDGED, Consultation
 from .replay import Edited
 from .themes import Code, Coding, assign_themes
+from .themes.coding import cross_fit
 from .verdicts import side_of_person, sides_of_people
 
 
@@ -30,11 +31,11 @@ class Findings:
         self.consultation, self.edited, self.claims = consultation, edited, claims
         self.corpus = claims.corpus
         self._aside = {post for post, is_aside in edited.set_aside.items() if is_aside}
-        self._inputs = {text: self._coding_inputs(text, ()) for text in consultation.questions}
+        self._inputs = {text: self._coding_inputs(text) for text in consultation.questions}
         self.codings: dict[str | None, Coding] = {
             text: earlier.codings[text]
             if earlier and earlier._inputs[text] == inputs
-            else self.coding_without(text, ())
+            else assign_themes(consultation.questions[text].points, *inputs)
             for text, inputs in self._inputs.items()
         }
         codings = self.codings.values()
@@ -50,10 +51,13 @@ class Findings:
         self.verdicts = self.guesses_without(())
         self.verdicts |= {post: Verdict(side) for post, side in self.checks.items()}
 
-    def coding_without(self, question: str | None, unseen: Collection[int]) -> Coding:
-        """As it would be if nobody had checked the `unseen` posts."""
-        points = self.consultation.questions[question].points
-        return assign_themes(points, *self._coding_inputs(question, unseen))
+    def themes_without(self, folds: list[set[int]]) -> dict[int, str | None]:
+        """The main theme of each post of a fold, as taught by the checks outside that fold."""
+        found: dict[int, str | None] = {}
+        for text, question in self.consultation.questions.items():
+            if self.codings[text].themes:
+                found |= cross_fit(question.points, *self._inputs[text], folds)
+        return found
 
     def guesses_without(self, unseen: Collection[int]) -> dict[int, Verdict]:
         """The model's verdicts on the `unseen` posts, taught by the checks of all the others.
@@ -123,12 +127,12 @@ class Findings:
         return self.edited.posts
 
     def _coding_inputs(
-        self, question: str | None, unseen: Collection[int]
+        self, question: str | None
     ) -> tuple[list[Code], dict[int, list[str]], dict[int, list[str]]]:
         edited, posts = self.edited, self.consultation.questions[question].points.posts
         checks = edited.themes | {post: [] for post in self._aside}
         return (
             edited.codes[question],
-            {post: checks[post] for post in posts if post in checks and post not in unseen},
+            {post: checks[post] for post in posts if post in checks},
             {post: edited.given[post] for post in posts if post in edited.given},
         )

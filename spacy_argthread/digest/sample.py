@@ -134,17 +134,15 @@ class Sample:
         return findings.sides_by(guesses)
 
     def _theme_accuracy(self, checked: list[Step]) -> dict[str, float] | None:
-        findings, right = self._findings, []
+        findings = self._findings
         steps = [list(filter(findings.has_guessed_themes, step)) for step in checked]
         if not any(steps) or not all(p in findings.edited.themes for step in steps for p in step):
             return None
-        for fold in _folds(steps):
-            unseen = {post for step in fold for post in step}
-            for question in {findings.corpus.question_of(post) for post in unseen}:
-                assigned = findings.coding_without(question, unseen).assigned
-                pairs = ((assigned[p], findings.assigned[p]) for p in unseen if p in assigned)
-                right += (guess[0] in truth if guess else not truth for guess, truth in pairs)
-        return self._accuracy(right)
+        folds = [{post for step in fold for post in step} for fold in _folds(steps)]
+        pairs = (
+            (guess, findings.assigned[p]) for p, guess in findings.themes_without(folds).items()
+        )
+        return self._accuracy([guess in truth if guess else not truth for guess, truth in pairs])
 
     def _accuracy(self, right: list[bool]) -> dict[str, float]:
         return wilson(len(self.steps), self.n_checked, sum(right) / len(right))._asdict()

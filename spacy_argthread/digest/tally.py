@@ -109,7 +109,7 @@ def count_claims(claims: Claims, set_aside: set[int], min_confidence: float) -> 
 
 
 def _has_subject(text: str) -> bool:
-    """"Terrible idea" and "Great idea" are sides, and no dispute over a claim."""
+    """ "Terrible idea" and "Great idea" are sides, and no dispute over a claim."""
     wording = read_wording(text)
     return len(wording.subjects) > ("verdict" in wording.kinds)
 

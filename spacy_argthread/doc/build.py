@@ -16,11 +16,11 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..errors import ArgthreadError
+from ..io.collector import paused_collection
 from ..lang import get_language
 from ..thread import Post, Thread, as_thread
 from ..thread.post import check_post
 from . import record
-from .collector import paused_collection
 from .sentences import mark_starts, set_sentences
 from .stored import as_doc_text, encode
 

@@ -9,10 +9,10 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..errors import ArgthreadError
+from ..io.collector import paused_collection
 from ..lang import sentences_of
 from ..thread import Post, Sentence, Thread
 from . import record
-from .collector import paused_collection
 
 
 @paused_collection()

@@ -28,9 +28,9 @@ class Options(BaseModel):
     model: Literal["sm", "trf"] | None = None
     proposal: str | None = None
     side: str | None = None
-    side_values: dict[str, schema.Side] | None = None
+    side_values: dict[str, str] | None = None
     group_by: str | None = None
-    columns: dict[str, str | list[str]] | None = None
+    columns: dict[str, Any] | None = None
 
 
 @dataclass

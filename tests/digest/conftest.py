@@ -2,7 +2,7 @@ import pytest
 
 from spacy_argthread import loading
 
-from .samples import (
+from .samples import (  # noqa: F401
     coded,
     consultation,
     crowd,
@@ -13,7 +13,7 @@ from .samples import (
     judged,
     post,
     run,
-)  # noqa: F401
+)
 
 _load, _loaded = loading.load_for_analysis, {}
 

@@ -59,9 +59,7 @@ def test_a_quote_has_only_the_reasons_that_are_linked_to_it(consultation):
 
 
 def test_objections_that_could_not_be_answered_are_not_listed(digest_of):
-    said = (
-        ("Mind the cost of bus {}.".format(n), "claim", Link("top", 0, "attack")) for n in range(12)
-    )
+    said = ((f"Mind the cost of bus {n}.", "claim", Link("top", 0, "attack")) for n in range(12))
     replies = [make_post(str(n), own, parent="top") for n, own in enumerate(said)]
     posts = [make_post("top", ("Close the road.", "claim")), *replies]
     assert digest_of(posts)["unanswered"] == []

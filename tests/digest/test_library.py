@@ -105,9 +105,10 @@ def test_a_later_export_adds_only_what_is_new(tmp_path, analysed, has_ids):
 
 def test_other_files_that_share_a_remark_are_not_merged(tmp_path):
     for name in "ab":
-        lines = ["comment", "I agree", "I object", *(f"Bus {name}{n} is always late" for n in range(5))]
+        own = [f"Bus {name}{n} is always late" for n in range(5)]
+        lines = ["comment", "I agree with this", "I object to this", *own, *["None"] * 20]
         (tmp_path / f"{name}.csv").write_text("\n".join(lines))
-    assert make_digest(tmp_path, **OPTIONS).to_dict()["totals"]["posts"] == 14
+    assert make_digest(tmp_path, **OPTIONS).to_dict()["totals"]["posts"] == 54
 
 
 @pytest.mark.parametrize(

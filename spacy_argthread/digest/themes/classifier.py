@@ -8,7 +8,7 @@ another code adds that one.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -58,17 +58,7 @@ def classify(points: Points, codes: Sequence[Code], known: Mapping[int, list[int
     if not codes or not n_posts:
         fits = np.zeros((len(points.texts), len(codes)), np.float32)
         return Guess([[] for _ in range(n_posts)], np.zeros(n_posts, np.float32), fits)
-    is_seeded = np.array([bool(code.seeds) for code in codes])
-    vectors, priors = _adapted(points, np.stack([prototype(points, c) for c in codes]), is_seeded)
-    fits = points.vectors @ vectors.T
-    for place, code in enumerate(codes):
-        fits[points.denying(code.former_text or code.name), place] = -1
-
-    is_fit = _fitting(points, fits, is_seeded)
-    logits = _SHARPNESS * points.contexts @ vectors.T + priors + _UNFIT * ~is_fit
-    fitting = np.where(is_fit, logits, -np.inf).max(axis=1)
-    no_theme = np.where(is_fit.any(axis=1), fitting - 4, logits.max(axis=1) + 1)
-    logits = np.column_stack([logits, no_theme])
+    logits, fits = _untaught(points, codes)
     if known:
         logits, weights = _taught(points.contexts, logits, known)
         fits += points.vectors @ weights[:, :none] / _SHARPNESS
@@ -85,6 +75,38 @@ def classify(points: Points, codes: Sequence[Code], known: Mapping[int, list[int
             own.append(int(nearest[piece]))
     second, first = np.sort(chances, axis=1)[:, -2:].T
     return Guess(assigned, (1 - first + second).astype(np.float32), fits)
+
+
+def held_out(
+    points: Points,
+    codes: Sequence[Code],
+    known: Mapping[int, list[int]],
+    folds: Iterable[Collection[int]],
+) -> dict[int, list[int]]:
+    """For each checked post of a fold, the main code, if any, that the other checks teach."""
+    places, guesses = sorted(known), {}
+    inputs, logits = points.contexts[places], _untaught(points, codes)[0][places]
+    for fold in folds:
+        seen = {row: known[place] for row, place in enumerate(places) if place not in fold}
+        mains = (_taught(inputs, logits, seen)[0] if seen else logits).argmax(axis=1).tolist()
+        pairs = zip(places, mains, strict=True)
+        guesses |= {place: [main] * (main < len(codes)) for place, main in pairs if place in fold}
+    return guesses
+
+
+def _untaught(points: Points, codes: Sequence[Code]) -> tuple[Floats, Floats]:
+    """Each post's logits, of which the last is for no theme, and each text's fit to each code."""
+    is_seeded = np.array([bool(code.seeds) for code in codes])
+    vectors, priors = _adapted(points, np.stack([prototype(points, c) for c in codes]), is_seeded)
+    fits = points.vectors @ vectors.T
+    for place, code in enumerate(codes):
+        fits[points.denying(code.former_text or code.name), place] = -1
+
+    is_fit = _fitting(points, fits, is_seeded)
+    logits = _SHARPNESS * points.contexts @ vectors.T + priors + _UNFIT * ~is_fit
+    fitting = np.where(is_fit, logits, -np.inf).max(axis=1)
+    no_theme = np.where(is_fit.any(axis=1), fitting - 4, logits.max(axis=1) + 1)
+    return np.column_stack([logits, no_theme]), fits
 
 
 def _fitting(points: Points, fits: Floats, is_seeded: NDArray[np.bool_]) -> NDArray[np.bool_]:

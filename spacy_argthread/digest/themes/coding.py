@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from ..meaning import plain_form
-from .classifier import classify, prototype
+from .classifier import classify, held_out, prototype
 from .codebook import Code
 from .encoder import Floats
 from .points import Point, Points
@@ -47,14 +48,7 @@ def assign_themes(
     mains = [code for code in codes if code.parent is None]
     places = {code.id: place for place, code in enumerate(mains)}
     theme_of = {code.id: place for place, theme in enumerate(themes) for code in theme}
-
-    def placed(labels: Labels | None) -> dict[int, list[int]]:
-        """A post whose themes are all gone is as one that nobody looked at."""
-        return {
-            points.places[post]: list(dict.fromkeys(places[id] for id in ids if id in places))
-            for post, ids in (labels or {}).items()
-            if post in points.places and (not ids or any(id in places for id in ids))
-        }
+    placed = partial(_placed, points, places)
 
     known = placed(_quoted_whole(points, codes)) | placed(checks)
     guess = classify(points, mains, known)
@@ -77,6 +71,25 @@ def assign_themes(
     return coding
 
 
+def cross_fit(
+    points: Points,
+    codes: Sequence[Code],
+    checks: Labels,
+    given: Labels,
+    folds: Iterable[Collection[int]],
+) -> dict[int, str | None]:
+    """The main theme that each checked post of a fold would have, were that fold unchecked."""
+    mains = [code for code in codes if code.parent is None]
+    placed = partial(_placed, points, {code.id: place for place, code in enumerate(mains)})
+    examples = placed(_quoted_whole(points, codes))
+    places = [{points.places[post] for post in fold if post in points.places} for fold in folds]
+    guesses = held_out(points, mains, examples | placed(checks), filter(None, places))
+    fixed = placed(given) | examples
+    ids = {code.id: theme[0].id for theme in merged(codes) for code in theme}
+    found = ((place, fixed.get(place, own)) for place, own in guesses.items())
+    return {points.posts[place]: ids[mains[own[0]].id] if own else None for place, own in found}
+
+
 def merged(codes: Sequence[Code]) -> list[list[Code]]:
     """The codes of each theme. Sub-themes are left out."""
     themes: dict[str, list[Code]] = defaultdict(list)
@@ -84,6 +97,17 @@ def merged(codes: Sequence[Code]) -> list[list[Code]]:
         if code.parent is None:
             themes[plain_form(code.name)].append(code)
     return list(themes.values())
+
+
+def _placed(
+    points: Points, places: Mapping[str, int], labels: Labels | None
+) -> dict[int, list[int]]:
+    """A post whose themes are all gone is as one that nobody looked at."""
+    return {
+        points.places[post]: list(dict.fromkeys(places[id] for id in ids if id in places))
+        for post, ids in (labels or {}).items()
+        if post in points.places and (not ids or any(id in places for id in ids))
+    }
 
 
 def _quoted_whole(points: Points, codes: Sequence[Code]) -> dict[int, list[str]]:
