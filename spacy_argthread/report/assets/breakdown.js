@@ -5,7 +5,7 @@ import { choice, field, h } from "./dom.js";
 import { SIDES, report } from "./model.js";
 import { bar, questionName, themeLink } from "./parts.js";
 import { go, hrefWith, route } from "./router.js";
-import { number, percent, t } from "./words.js";
+import { language, number, percent, t } from "./words.js";
 
 // More would not fit across a sheet of paper.
 const GROUPS_A_TABLE = 4;
@@ -47,19 +47,26 @@ const themeRow = (theme) => ({
   of: (group) => group.themes[theme.id] ?? { people: 0, share: 0 },
 });
 
+/** By name, so that a scale reads in order and a group has one place in every table. */
+function inOrder(groups) {
+  const { compare } = new Intl.Collator(language(), { numeric: true });
+  const named = groups
+    .filter(({ value }) => value !== null)
+    .sort((a, b) => compare(a.value, b.value));
+  return [...named, ...groups.filter(({ value }) => value === null)];
+}
+
 function tables(title, groups, rows) {
   const most = Math.max(0.01, ...rows.flatMap((row) => groups.map((group) => row.of(group).share)));
   const size = Math.ceil(groups.length / Math.ceil(groups.length / GROUPS_A_TABLE));
-  const parts = [];
-  for (let start = 0; start < groups.length; start += size)
-    parts.push(groups.slice(start, start + size));
-  return [
-    h("h3", { dir: "auto" }, title),
-    parts.length ? parts.map((part) => table(title, part, rows, most)) : h("p.note", t("too_few")),
-  ];
+  const rest = inOrder(groups);
+  const drawn = [];
+  while (rest.length) drawn.push(table(title, rest.splice(0, size), rows, { most, size }));
+  return [h("h3", { dir: "auto" }, title), drawn.length ? drawn : h("p.note", t("too_few"))];
 }
 
-function table(title, groups, rows, most) {
+/** Every table has `size` columns of groups, and a bar of `most` fills one. */
+function table(title, groups, rows, { most, size }) {
   const heading = ({ value, pooled, people }) =>
     h(
       "th",
@@ -78,13 +85,14 @@ function table(title, groups, rows, most) {
       bar(share / most, row.side && { [row.side]: 1 }),
     );
   }
+  const blanks = () => Array.from({ length: size - groups.length }, () => h("td"));
   const nameOf = ({ name }) => (typeof name === "string" ? name : name.cloneNode(true));
   return h(
     "div.card.wide",
     h(
       "table.breakdown",
       { "aria-label": title },
-      h("thead", h("tr", h("td"), groups.map(heading))),
+      h("thead", h("tr", h("td"), groups.map(heading), blanks())),
       h(
         "tbody",
         rows.map((row) =>
@@ -92,6 +100,7 @@ function table(title, groups, rows, most) {
             "tr",
             h("th", { scope: "row" }, nameOf(row)),
             groups.map((group) => cell(row, group)),
+            blanks(),
           ),
         ),
       ),

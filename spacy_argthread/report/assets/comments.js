@@ -4,6 +4,7 @@ import { byId, choice, disclosure, field, fill, h, paged, tag } from "./dom.js";
 import { SIDES, report, slice, tools } from "./model.js";
 import {
   authorOf,
+  commentName,
   fieldList,
   postHref,
   questionName,
@@ -180,7 +181,7 @@ function commentCard(post, theme) {
     { "data-number": post.number },
     h(
       "header",
-      h("a", { href: postHref(post), title: t("open_in_map") }, t("comment_number", post.number)),
+      h("a", { href: postHref(post), title: t("open_in_map") }, commentName(post.number)),
       authorOf(post),
       showsQuestion && h("bdi.asked", post.question.text),
     ),

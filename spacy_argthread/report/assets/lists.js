@@ -2,7 +2,7 @@
 
 import { disclosure, h, paged, tag } from "./dom.js";
 import { report } from "./model.js";
-import { authorOf, lineHref, lineLink, postHref } from "./parts.js";
+import { authorOf, commentName, lineHref, lineLink, postHref } from "./parts.js";
 import { route } from "./router.js";
 import { t } from "./words.js";
 
@@ -81,8 +81,7 @@ function objectionCard(objection) {
 function repeatedCard({ people, posts }) {
   const first = report.posts[posts[0] - 1];
   const letters = [...first.text];
-  const copy = (n) =>
-    h("li", h("a", { href: postHref(report.posts[n - 1]) }, t("comment_number", n)));
+  const copy = (n) => h("li", h("a", { href: postHref(report.posts[n - 1]) }, commentName(n)));
   return h(
     "article.card.claim",
     h(

@@ -20,6 +20,7 @@ export function authorOf({ author }) {
   return author && h("bdi.author", /^\d+$/.test(author) ? t("post_id", { id: author }) : author);
 }
 
+export const commentName = (n) => t("comment_number", { n: String(n) });
 export const questionName = (question) => question.text ?? t("all_comments");
 
 /** A score of null means that the label was given or corrected, not guessed. */

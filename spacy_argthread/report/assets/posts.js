@@ -2,7 +2,7 @@
 
 import { byId, fill, h, paged, tag } from "./dom.js";
 import { hasLink, isArgument, isInMap, isOwn, linkKind, slice, textOf, tools } from "./model.js";
-import { authorOf, origin, postHref, sideTag, themeLink } from "./parts.js";
+import { authorOf, commentName, origin, postHref, sideTag, themeLink } from "./parts.js";
 import { marked } from "./search.js";
 import { selectable, selected } from "./selection.js";
 import { t } from "./words.js";
@@ -32,7 +32,7 @@ function postElement(post) {
       h(
         "a.permalink",
         { href: postHref(post), title: t("post_id", { id: post.id }) },
-        t("comment_number", post.number),
+        commentName(post.number),
       ),
       authorOf(post),
       parent &&

@@ -4,6 +4,7 @@ import { h, tag } from "./dom.js";
 import { SIDES, report, tools } from "./model.js";
 import {
   bar,
+  commentName,
   lineLink,
   numberCell,
   peopleText,
@@ -112,7 +113,7 @@ function quoteElement({ text, number, reasons, chosen }) {
     reasons.map((n) => h("p.reason", `${t("reason")} `, lineLink(report.lines[n]))),
     h(
       "figcaption",
-      h("a", { href: postHref(post) }, t("comment_number", number)),
+      h("a", { href: postHref(post) }, commentName(number)),
       sideTag(post),
       chosen && tools.theme && tag(t("chosen")),
     ),

@@ -2,7 +2,7 @@
 
 import { byId, disclosure, fill, h } from "../../report/assets/dom.js";
 import { SIDES, prose, report } from "../../report/assets/model.js";
-import { sidesFigure, swatch } from "../../report/assets/parts.js";
+import { commentName, sidesFigure, swatch } from "../../report/assets/parts.js";
 import { href, redraw, route } from "../../report/assets/router.js";
 import { percent, t } from "../../report/assets/words.js";
 import { codingFields, commentText, pressKey, saveCoding } from "./coding.js";
@@ -98,7 +98,7 @@ function checkForm(post, step, skip) {
     h(
       "h2",
       { id: "check-comment", tabindex: -1, "aria-describedby": "said" },
-      t("comment_number", post.number),
+      commentName(post.number),
       " ",
       others.length > 0 &&
         h("small", t("answer_of", { n: step.indexOf(post) + 1, all: step.length })),

@@ -2,7 +2,7 @@
 
 import { h } from "../../report/assets/dom.js";
 import { SIDES, report } from "../../report/assets/model.js";
-import { swatch } from "../../report/assets/parts.js";
+import { commentName, swatch } from "../../report/assets/parts.js";
 import { t } from "../../report/assets/words.js";
 import { formDialog, option } from "./forms.js";
 import { save } from "./session.js";
@@ -110,12 +110,12 @@ export function saveCoding(post, form) {
 export function correctButton(post) {
   function onclick() {
     formDialog({
-      title: t("comment_number", post.number),
+      title: commentName(post.number),
       content: [commentText(post), codingFields(post)],
       submit: (form) => saveCoding(post, form),
     }).addEventListener("keydown", pressKey);
   }
-  const label = `${t("correct")}: ${t("comment_number", post.number)}`;
+  const label = `${t("correct")}: ${commentName(post.number)}`;
   return h(
     "button.quiet",
     { id: `correct-${post.number}`, "aria-label": label, onclick },
