@@ -101,7 +101,9 @@ class InFirefox(Reader):
         self.click(f"{selector} option:nth-child({number + 1})")
 
     def upload(self, selector, path):
-        self.find(selector).send_keys(str(path))
+        element = self.find(selector)
+        self.browser.execute_script("arguments[0].hidden = false", [element])
+        element.send_keys(str(path))
 
     def download(self, selector, folder):
         folder.mkdir(exist_ok=True)
