@@ -82,7 +82,7 @@ def test_form_letters_are_folded_unless_the_stance_was_changed(digest_of, post):
         (5, 5, [2]),
         (1, 0, [1]),
     ]
-    assert texts(digest, "contested") == [LETTER[0][0]]
+    assert texts(digest, "contested") == []
     assert texts(digest, "held_by_few") == [turned[0]]
 
 

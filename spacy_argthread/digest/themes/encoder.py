@@ -59,7 +59,6 @@ class Encoder:
         from ...ml.sentence_encoder import load_sentence_encoder
 
         changes = _CHANGES.get(load_base(self.name).fingerprint)
-        changes = changes if changes and changes.is_file() else None  # UNTIL TUNED
         return load_sentence_encoder(self.name, changes).encode
 
     def encode(self, texts: Sequence[str]) -> Floats:
