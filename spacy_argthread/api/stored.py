@@ -14,7 +14,7 @@ from dataclasses import astuple, dataclass, replace
 from typing import Any
 
 from ..about import __version__
-from ..running.analyzer import BATCH_CHARS, batches
+from ..running.analyzer import batches
 from ..running.routing import language_of
 from ..thread import Post, Thread, codec, tree
 from ..thread.post import Verdict
@@ -22,7 +22,7 @@ from ..thread.subject import answers, opening_post
 from .run import Run
 
 Work = Callable[[Iterator[list[Thread]]], Iterable[list[Thread]]]
-_PIECE_POSTS = 250
+_PIECE_CHARS = 15_000  # some seconds of work, which is what a cancelled run loses
 
 
 @dataclass
@@ -95,7 +95,7 @@ class Store:
         done, waiting = len(seen) - sum(len(own) for _, own, _ in pieces), iter(pieces)
         if pieces:
             self._run.progress(stage, done, len(seen))
-        for batch in work(batches(piece for piece, _, _ in pieces)) if pieces else ():
+        for batch in work(batches((own[0] for own in pieces), _PIECE_CHARS)) if pieces else ():
             values: dict[str, bytes] = {}
             for result, (_, wanted, own) in zip(batch, waiting, strict=False):
                 values |= _encode(result, wanted, own, with_labels=kind == "labels")
@@ -155,7 +155,7 @@ def _pieces(thread: Thread, entries: list[_Entry]) -> Iterator[tuple[Thread, lis
             posts[above.post.id] = now[above.post.id]
         wanted.append(entry)
         n_chars += len(entry.post.text)
-        if len(wanted) == _PIECE_POSTS or n_chars >= BATCH_CHARS or entry is entries[-1]:
+        if n_chars >= _PIECE_CHARS or entry is entries[-1]:
             yield replace(thread, posts=list(posts.values()), meta=meta, extra={}), wanted
             posts, wanted, n_chars = {}, [], 0
 

@@ -7,6 +7,7 @@ guess that was made without its check, by cross-fitting.
 from __future__ import annotations
 
 import hashlib
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -145,7 +146,9 @@ class Sample:
         return self._accuracy([guess in truth if guess else not truth for guess, truth in pairs])
 
     def _accuracy(self, right: list[bool]) -> dict[str, float]:
-        return wilson(len(self.steps), self.n_checked, sum(right) / len(right))._asdict()
+        """It is said of the comments that nobody checked, so a small crowd does not narrow it."""
+        size = self.n_checked if self.n_checked == len(self.steps) else sys.maxsize
+        return wilson(size, self.n_checked, sum(right) / len(right))._asdict()
 
 
 def strata(side: str, sizes: Counter[str], seen: Counter[tuple[str, str]]) -> list[Stratum]:

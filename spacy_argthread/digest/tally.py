@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 
 from .claims import SIDES, Bearing, ClaimGroup, Claims
 from .corpus import Corpus
-from .meaning import read_wording
 from .verdicts import side_of, sides_of_people
 
 _SHORT_LIST = 10
@@ -55,7 +54,6 @@ class Tally:
     sides: dict[str, Side]
     votes: tuple[int, int]
     opposites: list[Tally]
-    n_opposite: int = 0
 
     def n_people(self, side: str) -> int:
         return len(self.sides[side].voices.people)
@@ -68,7 +66,7 @@ class Tally:
     def weights(self) -> tuple[int, int]:
         """All that speaks for it and against it. This mixes votes and guesses, so it only ranks."""
         holders = len(self.voices.people | self.sides["for"].voices.people)
-        return holders + self.votes[0], self.n_opposite + self.n_people("against") + self.votes[1]
+        return holders + self.votes[0], self.n_people("against") + self.votes[1]
 
 
 @dataclass(slots=True)
@@ -95,9 +93,6 @@ def count_claims(claims: Claims, set_aside: set[int], min_confidence: float) -> 
     }
     for number, tally in tallies.items():
         tally.opposites = [tallies[o] for o in claims.groups[number].opposites if o in tallies]
-        opposite = {person for other in tally.opposites for person in other.voices.people}
-        if opposite and _has_subject(claims.corpus.claim_text(tally.voices.lines[0])):
-            tally.n_opposite = len(opposite)
 
     ranked = sorted(
         tallies.values(),
@@ -106,12 +101,6 @@ def count_claims(claims: Claims, set_aside: set[int], min_confidence: float) -> 
     claim_of = {line: tally for tally in ranked for line in tally.voices.lines}
     unanswered = _unanswered(claims.corpus, ranked, claim_of)
     return Lists(ranked, _contested(ranked), unanswered, _few(claims.corpus, ranked), claim_of)
-
-
-def _has_subject(text: str) -> bool:
-    """ "Terrible idea" and "Great idea" are sides, and no dispute over a claim."""
-    wording = read_wording(text)
-    return len(wording.subjects) > ("verdict" in wording.kinds)
 
 
 def _tally(
@@ -175,8 +164,7 @@ def _contested(ranked: list[Tally]) -> list[Tally]:
     for tally in sorted(ranked, key=lambda t: (-min(t.weights), -sum(t.weights))):
         repeats = tally.voices.posts <= posts or any(o.group in listed for o in tally.opposites)
         is_close = max(tally.votes) <= _MAX_CONTESTED_ODDS * min(tally.votes)
-        is_opposed = tally.votes[1] or min(tally.weights) > 1
-        if tally.sides["against"].points or (is_opposed and is_close and not repeats):
+        if tally.sides["against"].points or (tally.votes[1] and is_close and not repeats):
             listed[tally.group] = tally
             posts |= tally.voices.posts
     return list(listed.values())
@@ -226,7 +214,8 @@ def _unanswered(corpus: Corpus, ranked: list[Tally], claim_of: dict[int, Tally])
 def _few(corpus: Corpus, ranked: list[Tally]) -> list[Tally]:
     """Views that are outnumbered two to one. A question is not a view.
 
-    That nobody repeats a claim shows nothing, since the same view in other words is not matched.
+    Only replies and votes show that. How many use a wording, or its opposite, does not: the same
+    view in other words is not matched.
     """
 
     def odds(tally: Tally) -> float:

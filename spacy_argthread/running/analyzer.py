@@ -182,14 +182,14 @@ def _judge_of(nlp: Language) -> Any:
     return next((part for _, part in nlp.pipeline if hasattr(part, "judge_proposal")), None)
 
 
-def batches(threads: Iterable[Thread]) -> Iterator[list[Thread]]:
+def batches(threads: Iterable[Thread], max_chars: int = BATCH_CHARS) -> Iterator[list[Thread]]:
     """Of about equal work, whatever the threads' sizes."""
     batch: list[Thread] = []
     n_chars = 0
     for thread in threads:
         batch.append(thread)
         n_chars += sum(len(post.text) for post in thread.posts)
-        if n_chars >= BATCH_CHARS or len(batch) == BATCH_THREADS:
+        if n_chars >= max_chars or len(batch) == BATCH_THREADS:
             yield batch
             batch, n_chars = [], 0
     if batch:

@@ -63,11 +63,10 @@ def test_a_cancelled_run_goes_on_where_it_stopped(analysed, monkeypatch):
         if done:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(stored, "batches", lambda pieces: ([piece] for piece in pieces))
-    monkeypatch.setattr(stored, "_PIECE_POSTS", 10)
+    monkeypatch.setattr(stored, "_PIECE_CHARS", 500)
     with pytest.raises(KeyboardInterrupt):
         make_digest(COMMENTS, cache=(cache := {}), progress=cancel, **OPTIONS)
-    assert len(analysed) == 10
+    assert 0 < len(analysed) < 12
     digest = make_digest(COMMENTS, cache=cache, **OPTIONS)
     make_digest(COMMENTS, cache=cache, **OPTIONS | {"proposal": "Keep Mill Road open"})
     assert digest.recode(themes=CASES / "codebook.csv").to_dict()["themes"][0]["id"][0] == "T"
@@ -75,7 +74,7 @@ def test_a_cancelled_run_goes_on_where_it_stopped(analysed, monkeypatch):
 
 
 def test_replies_keep_their_links_through_the_cache(en_sm, monkeypatch):
-    monkeypatch.setattr(stored, "_PIECE_POSTS", 1)
+    monkeypatch.setattr(stored, "_PIECE_CHARS", 1)
     [thread] = read(CASES / "one_top_comment.csv")
     [through] = make_digest(thread, model="sm").threads
     found = (
