@@ -35,6 +35,7 @@ class Mixture:
 
     def __init__(self, corpus: Path, find: Callable[[str], Path | None]) -> None:
         self.corpus, self.find, self.rng = corpus, find, random.Random(0)
+        self._wording = Written(corpus, [], self.rng).wording
 
     def train(self, name: str) -> Iterator[Labelled]:
         """Endless. `name` is one of LANGUAGES."""
@@ -121,7 +122,7 @@ class Mixture:
             if row["side"] != "neither" or "arc" not in files  # there it is noisy
         )
         for row in cycle(rows, self.rng):
-            wording = self.rng.choice([row["proposal"], *row.get("wordings", ())])
+            wording = self._wording(row) if is_real else row["proposal"]
             yield Pair(wording, row["comment"]), row["side"]
 
     def _balanced(

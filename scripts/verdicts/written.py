@@ -68,17 +68,17 @@ class Written:
         self.consultations = [each for each in every if each["proposal"]]
 
     def comments(self) -> Iterator[Labelled]:
-        """Two in five of those that can be are put to the opposite proposal."""
+        """Three in ten of those that can be are put to the opposite proposal."""
         rng = self.rng
         for consultation, comment in cycle(self._top_level(), rng):
             lang = consultation["lang"]
             text, side = _join(comment["sentences"], lang), side_of(comment["side"])
             is_long = len(text) > (20 if lang == "ja" else 50)
-            turned = is_long and not _POINTS_BACK.search(text) and rng.random() < 0.4
+            turned = is_long and not _POINTS_BACK.search(text) and rng.random() < 0.3
             own = None if turned else consultation["question"]
             questions = [None, own, rng.choice(self.prompts[lang]["open"])]
             (question,) = rng.choices(questions, [70, 15, 15])
-            pair = Pair(self._wording(consultation, turned), text, question)
+            pair = Pair(self.wording(consultation, turned), text, question)
             yield pair, _OPPOSITE[side] if turned else side
 
     def leading_questions(self) -> Iterator[Labelled]:
@@ -102,7 +102,7 @@ class Written:
                 continue
             lang = consultation["lang"]
             question = rng.choice(self.prompts[lang][f"invites_{invited}"])
-            yield Pair(self._wording(consultation), _join(said, lang), question), side
+            yield Pair(self.wording(consultation), _join(said, lang), question), side
 
     def short_replies(self) -> Iterator[Labelled]:
         """Plain verdicts, which mean the same under any proposal, and one-line reasons."""
@@ -137,7 +137,7 @@ class Written:
             sentences.insert(rng.choice([0, 0, len(sentences)]), {"text": text})
             if rng.random() < 0.3:
                 sentences.append({"text": self._expand(patterns["aside"], patterns)})
-            subject = self._wording(consultation)
+            subject = self.wording(consultation)
             yield Pair(subject, _join(sentences, lang), is_reply=rng.random() < 0.3), side
 
     def replies(self) -> Iterator[Labelled]:
@@ -161,13 +161,15 @@ class Written:
     def _top_level(self) -> list[tuple[Record, Record]]:
         return [(c, x) for c in self.consultations for x in c["comments"] if x["reply_to"] is None]
 
-    def _wording(self, consultation: Record, turned: bool = False) -> str:
+    def wording(self, consultation: Record, turned: bool = False) -> str:
         """Most opposites begin "Keep". So that no word turns the side round by itself, "Keep the
-        NAME" also stands for the proposal, and "Scrap the NAME" for its opposite."""
-        rng, name = self.rng, _name(consultation)
-        if name and rng.random() < (0.55 if turned else 0.25):
-            patterns = self.prompts[consultation["lang"]]["opposite" if turned else "same"]
-            return rng.choice(patterns).format(name)
+        NAME" also stands for the proposal, and "Scrap the NAME" for its opposite. A third of these
+        names, like many real ones, do not say what is proposed."""
+        rng, name, prompts = self.rng, _name(consultation), self.prompts[consultation["lang"]]
+        if name and rng.random() < (0.55 if turned else 0.5):
+            named = self._expand(rng.choice(prompts["names"]), {"NAME": name})
+            pattern = rng.choice(prompts["opposite" if turned else "same"])
+            return pattern.format(" ".join(named.split()))
         if turned:
             return consultation["opposite"]
         return rng.choice([consultation["proposal"], *consultation["wordings"]])
