@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ArgthreadError, ThreadError
+from ..readers.preview import overrides, preview
 from ..readers.reading import Reading
 from ..readers.scales import place, side_column
-from ..readers.tabular.preview import overrides, preview
 from ..thread import Thread
 
 _PROBLEMS_SHOWN = 5

@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 from spacy_argthread import ArgthreadError
 from spacy_argthread.cli import app
 from spacy_argthread.io.sheets import read_rows
+from spacy_argthread.readers.preview import overrides, preview
 from spacy_argthread.readers.tabular.headers import find_header
-from spacy_argthread.readers.tabular.preview import overrides, preview
 
 from .test_tables import delimited, workbook
 

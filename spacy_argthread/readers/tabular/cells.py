@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ...io.column_names import plain
 from ..dates import CLOCK, to_time
 from ..values import to_text
 
@@ -26,6 +27,16 @@ _STREET = re.compile(
 _MACHINE = re.compile(r"(?:https?://|www\.)\S+|Mozilla/\d.*|\{\s*\".*\}|true|false", re.IGNORECASE)
 _STOPS = tuple(".!?。！？")
 _UNANSWERED = ("Not Answered", "-99")  # as Citizen Space and Qualtrics write a blank
+_ROLE = re.compile(
+    r"(a |local |private )*(resident|business( owner)?|individual|citizen|visitor|organi[sz]ation"
+    r"|member of (the )?public|particular|vecin[oa]|veina?|ciudadan[oa]|ciutadana?|habitante?"
+    r"|particulier|citoyen(ne)?|burger(in)?|anwohner(in)?|privatperson|個人|団体|市民|住民)"
+)
+
+
+def is_role(name: str) -> bool:
+    """What a sheet says in place of a name, such as "Local resident"."""
+    return bool(_ROLE.fullmatch(plain(name)))
 
 
 def cell_text(value: Any) -> str:

@@ -10,11 +10,10 @@ from ...io.column_names import NAMES, fold, hints_at_text
 from ...io.sources import NotADiscussion
 from ..dates import CLOCK, to_time
 from . import headings, links
-from .cells import cell_text, share
+from .cells import cell_text, is_role, share
 from .choices import Choices, find_column, listing
 from .headings import rank
 from .kinds import Column, kind_of
-from .people import is_role
 from .table import Table
 
 _ONE_COLUMN_EACH = ("id", "parent", "thread", "author", "time", "title")

@@ -4,29 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from ...io.column_names import fold, plain
 from ..authors import Authors, is_anonymous
 from ..values import is_null, to_id
-from .cells import EMAIL
+from .cells import EMAIL, is_role
+from .columns import Columns
 from .headings import is_name, rank
 
-if TYPE_CHECKING:
-    from .columns import Columns
-
-_ROLE = re.compile(
-    r"(a |local |private )*(resident|business( owner)?|individual|citizen|visitor|organi[sz]ation"
-    r"|member of (the )?public|particular|vecin[oa]|veina?|ciudadan[oa]|ciutadana?|habitante?"
-    r"|particulier|citoyen(ne)?|burger(in)?|anwohner(in)?|privatperson|個人|団体|市民|住民)"
-)
 _NOBODYS = re.compile(r"(?i)(no-?reply|none|no|na|nomail|noemail|anon\w*|unknown|x+)@")
 _OF_A_DEVICE = re.compile(r"^ip|ip(address|hash)?$|latitude|longitude")
-
-
-def is_role(name: str) -> bool:
-    """What a sheet says in place of a name, such as "Local resident"."""
-    return bool(_ROLE.fullmatch(plain(name)))
 
 
 class People:

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ...io.sources import Source
-from ..detect import detect
-from ..run import Run
-from .choices import check_choices
-from .generic import choose_tables
-from .kinds import Column
-from .meta import spelling_key, usual_spellings
+from ..io.sources import Source
+from .detect import detect
+from .run import Run
+from .tabular.choices import check_choices
+from .tabular.generic import choose_tables
+from .tabular.kinds import Column
+from .tabular.meta import spelling_key, usual_spellings
 
 _MAX_COUNTS = 50
 _MAX_CHARS = 200
