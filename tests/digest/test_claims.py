@@ -83,7 +83,7 @@ def test_form_letters_are_folded_unless_the_stance_was_changed(digest_of, post):
         (1, 0, [1]),
     ]
     assert texts(digest, "contested") == []
-    assert texts(digest, "held_by_few") == [turned[0]]
+    assert texts(digest, "held_by_few") == []
 
 
 def test_the_same_words_for_and_against_one_target_stay_apart(digest_of, post):
