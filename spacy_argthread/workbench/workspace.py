@@ -22,6 +22,7 @@ from .uploads import WorkingCopies, top_name
 
 _SUFFIX = ".sqlite"
 _KEPT_IN_MEMORY = 2
+_UNREADABLE = (sqlite3.DatabaseError, ValueError)
 _SAMPLE = Settings(title="Mill Road: a sample consultation", proposal="Close Mill Road to cars")
 
 
@@ -43,7 +44,7 @@ class Workspace:
     def resume(self) -> None:
         """Go on with the analyses that were under way when the last server ended."""
         for id in self._paths():
-            with suppress(Refusal):
+            with suppress(*_UNREADABLE):
                 self.project(id).resume()
 
     def close(self) -> None:
@@ -86,7 +87,7 @@ class Workspace:
                 found.append(self.project(id).describe())
             except Refusal as refusal:
                 broken.append({"name": path.name, "code": refusal.code})
-            except (sqlite3.DatabaseError, ValueError):
+            except _UNREADABLE:
                 broken.append({"name": path.name, "code": "not_a_project"})
         return sorted(found, key=lambda project: project["changed"], reverse=True) + broken
 

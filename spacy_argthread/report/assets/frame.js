@@ -53,7 +53,7 @@ export function drawPage({ title, home, actions, views, draw = views[viewName(vi
   if (how === "new") window.scrollTo(0, 0);
   draw(how);
   const isFocusLost =
-    document.activeElement === document.body && history.length > 1 && !given.embedded;
+    document.activeElement === document.body && navigator.userActivation?.hasBeenActive;
   if (how === "new" && isFocusLost) byId("main").focus({ preventScroll: true });
 }
 
