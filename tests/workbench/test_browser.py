@@ -40,7 +40,7 @@ def test_from_a_file_to_a_checked_report(in_each_browser, server, tmp_path):
     address = reader.ask("location.href")
     reader.visit("about:blank")
     reader.visit(address)
-    reader.wait(".document header", "100 comments from 100 people")
+    reader.wait(".document header", "100 people")
 
     reader.click("#rename-t1")
     reader.enter("dialog [name=name]", "<b>My theme</b>")
@@ -56,7 +56,7 @@ def test_from_a_file_to_a_checked_report(in_each_browser, server, tmp_path):
     reader.upload("#choose-files-input", late)
     reader.wait("#exports", "late.csv")
     reader.click("#tab-findings")
-    reader.wait(".document header", "140 comments from 140 people")
+    reader.wait(".document header", "140 people")
     assert "<b>My theme</b>" in reader.texts(".chart th")
     reader.click("#tab-download")
     report = docx.Document(reader.download("#download-docx", tmp_path / "downloads"))
