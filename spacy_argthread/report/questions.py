@@ -11,7 +11,7 @@ from .words import Words
 
 _THEMES_CHARTED = 15
 _THEMES_QUOTED = 25
-_QUOTES = 3
+_THEMES_WITH_THREE_QUOTES = 5
 _WORDING_WIDTH = 30
 
 
@@ -27,8 +27,8 @@ def question_sections(digest: Item, words: Words) -> Iterator[Section]:
             blocks.append(Paragraph(_table_note(themes, digest, words), "note"))
         elif question["people"]:
             blocks.append(Paragraph(words("too_few"), "note"))
-        for theme in raised[:_THEMES_QUOTED]:
-            blocks += _theme(theme, digest, words)
+        for place, theme in enumerate(raised[:_THEMES_QUOTED]):
+            blocks += _theme(theme, 3 if place < _THEMES_WITH_THREE_QUOTES else 2, digest, words)
         if len(raised) > _THEMES_QUOTED:
             blocks.append(Paragraph(words("themes_unquoted", len(raised) - _THEMES_QUOTED), "note"))
         yield Section("question", question["text"] or words("themes"), blocks, question["text"])
@@ -106,7 +106,7 @@ def _has_copies(themes: list[Item], digest: Item) -> bool:
     return has_campaign(digest) and any(theme["distinct"] < theme["posts"] for theme in themes)
 
 
-def _theme(theme: Item, digest: Item, words: Words) -> Iterator[Block]:
+def _theme(theme: Item, n_quotes: int, digest: Item, words: Words) -> Iterator[Block]:
     yield Heading(theme_name(theme, words), theme=theme["id"])
     facts = [words("raised", people=words.people(theme["people"], theme["share"]))]
     if parts := [part for part in theme["subthemes"] if part["people"]]:
@@ -116,7 +116,7 @@ def _theme(theme: Item, digest: Item, words: Words) -> Iterator[Block]:
     if theme["summary"]:
         statements = (_cited(statement, words) for statement in theme["summary"])
         yield Paragraph(words.sentences(*statements), label=words("generated_summary"))
-    for typical in _quotes(theme):
+    for typical in _quotes(theme, n_quotes):
         yield quote(typical["text"], typical["source"], words, *side_fact(typical, digest, words))
 
 
@@ -124,9 +124,11 @@ def _cited(statement: Item, words: Words) -> str:
     return f"{statement['text']} [{', '.join(map(str, statement['posts']))}]"
 
 
-def _quotes(theme: Item) -> list[Item]:
+def _quotes(theme: Item, n: int) -> list[Item]:
     """All that a person chose, or the most typical and the one that speaks for the other side."""
     typical = theme["typical"]
-    if len(typical) <= _QUOTES or any(own["chosen"] for own in typical):
+    if len(typical) <= n or any(own["chosen"] for own in typical):
         return typical
-    return [*typical[: _QUOTES - 1], typical[-1]]
+    *first, last = typical[:n]
+    heard = {"neither", *(own["verdict"] for own in first)}
+    return [*first, next((own for own in typical[n - 1 :] if own["verdict"] not in heard), last)]

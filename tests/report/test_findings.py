@@ -100,6 +100,15 @@ def test_each_quote_is_in_the_comment_that_it_cites(ticked):
         assert quote.source.startswith(f"Comment {quote.post}")
 
 
+def test_three_quotes_still_give_each_side_a_voice(ticked):
+    data = copy.deepcopy(ticked.to_dict())
+    [theme] = [own for own in data["themes"] if own["name"] == "Quiet"]
+    sides = ["for", "for", "for", "against"]
+    theme["typical"] = [theme["typical"][0] | {"verdict": side} for side in sides]
+    cited = [quote.source.split(", ")[1] for quote in blocks(data, "question", Quote, LIKE)]
+    assert cited == ["for", "for", "against"]
+
+
 def test_reasons_for_and_against_stand_apart(ticked):
     text = read(ticked, "markdown").partition(f"\n{LIKE}\n10 people answered.")[2]
     in_favour, against = text.partition(f"\n{LIKE}\n")[0].split("Reasons against")

@@ -62,6 +62,7 @@
     <w:pPr>
       <w:numPr><w:numId w:val="2"/></w:numPr><w:spacing w:after="100"/><w:contextualSpacing/>
     </w:pPr>
+    <w:rPr><w:sz w:val="{{ 17 if lang == 'ja' else 19 }}"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Quote">
     <w:name w:val="Quote"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:qFormat/>
