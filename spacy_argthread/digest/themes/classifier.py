@@ -23,12 +23,13 @@ from .points import Points
 
 _SHARPNESS = 20.0  # turns a cosine into a logit
 _NEW_NAME_WEIGHT = 0.5  # beside a found theme's seeds
-_PRIOR_WEIGHT = 0.8
+_PRIOR_WEIGHT = 0.5
 _N_ROUNDS = 4
 _MAX_SAMPLE = 2000
 # The least cosines: with seeds; with a description, and as a share of its best match, since
 # descriptions differ in how near they come to people's words; for a further code; of a bare verdict
 _MIN_SEEDED, _MIN_DESCRIBED, _MIN_SHARE, _MIN_FURTHER, _MIN_BARE = 0.2, 0.08, 0.28, 0.35, 0.5
+_FEW_CLASSES = 14
 _UNFIT = -10.0  # the logit of a code that none of a comment's words fit, which checks can outweigh
 _PENALTIES = (20.0, 2.0, 0.05)  # on the change of scale, the intercepts and the weights
 
@@ -149,6 +150,8 @@ def _taught(
     logits = logits - logits.mean(axis=1, keepdims=True)
     x, offsets = inputs[places], logits[places]
     penalties = np.repeat(_PENALTIES, [1, n_classes, x.shape[1] * n_classes])
+    # In a long codebook a code's absence from a few checks says little.
+    penalties *= max(1, n_classes / _FEW_CLASSES) ** 2
 
     def parts(theta: NDArray[np.float64]) -> tuple[float, Floats, Floats]:
         rest = theta[1:].astype(np.float32).reshape(-1, n_classes)

@@ -15,7 +15,7 @@ from .embedding import Ints, neighbours, unit
 from .encoder import Floats
 
 _WALKS = ((4, 3), (8, 2), (14, 1))  # neighbours, and steps towards them; their results are averaged
-_MAX_DISTANCE = 0.85
+_MAX_DISTANCE = 0.87
 _SAME_MEANING = 0.56  # the cosine of two groups' centres
 _MIN_SHARE = 0.01
 _MAX_GROUPS = 25

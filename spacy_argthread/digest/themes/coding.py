@@ -134,7 +134,7 @@ def _coding(
     coding.set_aside = {post for post in points.set_aside if not coding.assigned[post]}
     quoter = Quoter(points)
     for theme, own, fit in zip(themes, members, fits, strict=True):
-        coding.quotes[theme.id] = quoter.quotes(own, fit)
+        coding.quotes[theme.id] = quoter.quotes(own, fit, theme.name)
     return coding
 
 

@@ -22,7 +22,7 @@ from ..meaning.lexicon import lexicon
 from ..meaning.tokens import HIRAGANA, character_pairs
 from .encoder import Encoder, Floats
 
-_WORDING_SHARE = 0.25
+_WORDING_SHARE = 0.3
 _N_COMPONENTS = 128
 _CENTRING = 0.7
 _AT_ONCE = 1000

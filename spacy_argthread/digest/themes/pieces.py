@@ -45,7 +45,11 @@ def clauses(text: str) -> list[str]:
         opening = text[: match.start()]
         wording = read_wording(opening)
         is_statement = wording.is_wish or wording.mood == "fact"
-        if match[0].strip() != "," or (is_statement and "clause" not in wording.kinds):
+        if match[0].strip() == ",":
+            is_whole = is_statement and "clause" not in wording.kinds
+        else:
+            is_whole = is_statement or len(opening.split()) > 2
+        if is_whole:
             found.append(opening)
     for match in _listed("reason").finditer(text):
         found.append(text[: match.start()])

@@ -29,7 +29,7 @@ from .text_scores import score
 _MAX_FITTED = 4000  # points that the embedding is fitted to
 _ROLE_ODDS = 3.0  # by which being a claim or a premise raises the odds of being a point
 _MAX_NEIGHBOURING = 2000  # comments among which neighbours are sought
-_N_NEIGHBOURS = 8
+_N_NEIGHBOURS = 6
 _LEAST_WEIGHT = 1e-3
 _VERDICT_SCALES = {"", "<worth>", "<truth>", "<liking>"}
 

@@ -12,6 +12,7 @@ from .points import Point, Points
 
 _FULL_BYTES = 60  # a shorter quote says little more than the theme's name
 _FULLNESS = 0.2
+_NAME_WEIGHT = 0.5
 _N_VARIED = 8
 _N_CANDIDATES = 40
 _REPETITION = 0.3
@@ -26,10 +27,10 @@ class Quoter:
         # An opening post touches every theme, and speaks for none.
         self._is_opening = np.isin(points.posts, list(points.opening_posts()))
 
-    def quotes(self, places: Sequence[int], fits: Floats) -> list[Point]:
+    def quotes(self, places: Sequence[int], fits: Floats, name: str) -> list[Point]:
         """For each of these posts the point that fits best, the most typical first.
 
-        `fits` are those of each distinct text to the theme.
+        `fits` are those of each distinct text to the theme. A quote must also suit its `name`.
         """
         points = self._points
         pieces = np.flatnonzero(np.isin(points.owners, places))
@@ -38,6 +39,7 @@ class Quoter:
         best = pieces[order[np.diff(owners[order], prepend=-1) > 0]]
         rows = points.rows[best]
         scores = fits[rows] + self._form[rows] + points.is_point[best]
+        scores += _NAME_WEIGHT * (points.vectors[rows] @ points.embed([name])[0])
         scores -= self._is_opening[points.owners[best]]
         order = np.lexsort((rows, -scores))
         top = order[:_N_CANDIDATES]
