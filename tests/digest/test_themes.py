@@ -79,7 +79,7 @@ def test_words_alone_find_plain_themes_and_name_them_by_a_sentence(consultation)
 
 
 def test_an_encoder_joins_comments_that_share_no_word(post):
-    posts = [post(f"{s}-{word}", (f"{word.title()}.", "claim")) for word, s in SUBJECT_OF.items()]
+    posts = [post(f"{s}-{word}", (f"The {word}.", "claim")) for word, s in SUBJECT_OF.items()]
     points = points_of(posts, subject_encoder())
     assert partition(points, find_themes(points)) == by_subject(posts)
 
@@ -147,7 +147,9 @@ def test_merged_themes_split_again(consultation):
 
 def test_stored_themes_and_vectors_take_a_later_export(consultation, post):
     cache, read = {}, []
-    codes = find_themes(points_of(consultation.posts, subject_encoder(cache)))
+    earlier = points_of(consultation.posts, subject_encoder(cache))
+    codes = find_themes(earlier)
+    assign_themes(earlier, codes)
     stored = json.loads(json.dumps([code.to_dict() for code in codes]))
 
     def model(texts):
