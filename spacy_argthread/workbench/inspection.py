@@ -9,6 +9,7 @@ from typing import Any
 
 from ..errors import ArgthreadError, ThreadError
 from ..readers.preview import overrides, preview
+from ..io.sources import NotADiscussion
 from ..readers.reading import Reading
 from ..readers.scales import place, side_column
 from ..thread import Thread
@@ -32,7 +33,7 @@ def read_threads(
 def columns_of(path: Path, columns: Mapping[str, list[str]]) -> list[dict[str, Any]]:
     try:
         return preview(path, columns=columns)
-    except ThreadError:
+    except (ThreadError, NotADiscussion):
         return []
 
 

@@ -115,12 +115,12 @@ def test_a_bad_edit_changes_nothing(project, edit):
 
 def test_every_edit_is_undone_and_redone(project):
     states = [project.digest()]
-    first, _, third, *_ = states[0]["themes"]
+    asked = states[0]["questions"][0]["text"]
+    first, second, third, *_ = (own for own in states[0]["themes"] if own["question"] == asked)
     quoted = first["typical"][1]["source"]["number"]
     edits = [
         {"action": "choose_quotes", "id": first["id"], "numbers": [quoted]},
         {"action": "split_theme", "id": first["id"]},
-        {"action": "merge_themes", "ids": [first["id"], third["id"]], "name": "Both"},
         {
             "action": "add_theme",
             "name": "Ambulances",
@@ -128,7 +128,8 @@ def test_every_edit_is_undone_and_redone(project):
             "question": first["question"],
         },
         {"action": "check", "numbers": [1], "themes": [first["id"]], "verdict": "against"},
-        {"action": "delete_theme", "id": first["id"]},
+        {"action": "delete_theme", "id": second["id"]},
+        {"action": "merge_themes", "ids": [first["id"], third["id"]], "name": "Both"},
         {"action": "correct_sentence", "number": 1, "sentence": 0, "role": "none", "link": None},
     ]
     for edit in edits:
