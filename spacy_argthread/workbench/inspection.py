@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ArgthreadError, ThreadError
-from ..readers.preview import overrides, preview
 from ..io.sources import NotADiscussion
+from ..readers.preview import overrides, preview
 from ..readers.reading import Reading
 from ..readers.scales import place, side_column
 from ..thread import Thread
