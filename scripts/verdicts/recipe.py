@@ -31,7 +31,7 @@ JUDGES = {
     "ja_sm": ("ja_sm", "judge_sm"),
 }
 _MOST_ROWS = {"en_sm": 30_000, "ja_sm": 12_000}  # the others meet each draw once
-_SETTINGS = {"ja_sm": {"side_threshold": 0.8}}  # where a pipeline departs from the config
+_SETTINGS = {"ja_sm": {"side_threshold": 0.75, "link_weight": 0.8}}  # in place of the config's
 _SHIPPED_PIECES = {"text_pieces": 160, "subject_pieces": 64}
 
 

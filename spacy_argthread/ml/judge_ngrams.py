@@ -23,7 +23,9 @@ from .shim import shims_of, to_tensor, wrap
 # Each Japanese character is a word, so that no tokenizer is needed.
 _LETTER = r"[^\W\u3040-\u9fff]"
 _WORD = re.compile(rf"[\u3040-\u9fff]|n't|{_LETTER}+?(?=n't)|{_LETTER}+|[?!.,。、]")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s|(?<=[。！？])")
 _END_CHARS = 400
+_OPENING_SENTENCES = 3
 _OPENING_WORDS = 6
 _MIN_ECHO_CHARS = 4
 _LONGEST_RUN = 3
@@ -55,6 +57,11 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
 
 
+@lru_cache(maxsize=16)
+def _word_set(text: str) -> set[str]:
+    return set(_words(text))
+
+
 @lru_cache(maxsize=2**16)
 def _hash(word: str) -> int:
     return zlib.crc32(word.encode(errors="replace"))
@@ -83,7 +90,7 @@ def _is_echo(word: str, subject: set[str]) -> bool:
 
 
 def _keys(pair: Pair) -> Ints:
-    words, subject = ["<", *_mark_negated(_words(pair.text)), ">"], set(_words(pair.subject))
+    words, subject = ["<", *_mark_negated(_words(pair.text)), ">"], _word_set(pair.subject)
     runs = _runs(words)
     echoes = _runs(["=" if _is_echo(word, subject) else word for word in words])
     kinds = (
@@ -103,5 +110,26 @@ def _learn_vocabulary(model: Model, X: list[Pair] | None = None, Y: Any = None) 
 
 
 def _forward(model: Model, pairs: list[Pair], is_train: bool) -> tuple[Floats2d, Callable]:
+    """It learns from whole texts. A prediction is the mean for the whole and for its plainest
+    sentence, or a few more sentences would drown "I oppose this"."""
+    if is_train:
+        return _read(model, pairs, is_train)
+    parts = [[pair, *_sentences(pair)] for pair in pairs]
+    logits, backprop = _read(model, [part for own in parts for part in own], is_train)
+    means = []
+    for own in np.split(model.ops.to_numpy(logits), np.cumsum(list(map(len, parts)))[:-1]):
+        plainest = np.abs(own[:, 0] - own[:, 1]).argmax()
+        means.append((own[0] + own[plainest]) / 2)
+    return model.ops.asarray2f(np.stack(means)), backprop
+
+
+def _sentences(pair: Pair) -> list[Pair]:
+    """The first few and the last, if it has several."""
+    texts = [text for text in _SENTENCE_END.split(pair.text) if text]
+    ends = texts[:_OPENING_SENTENCES] + texts[_OPENING_SENTENCES:][-1:] if len(texts) > 1 else []
+    return [pair._replace(text=text) for text in ends]
+
+
+def _read(model: Model, pairs: list[Pair], is_train: bool) -> tuple[Floats2d, Callable]:
     keys = list(map(_keys, pairs))
     return model.layers[0]((np.concatenate(keys), ints(list(map(len, keys)))), is_train)

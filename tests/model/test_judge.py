@@ -37,6 +37,8 @@ def test_en_sm_tells_plain_statements_and_no_others(en_sm, proposal):
         "That is a bad idea.": "against",
         "I really don't support the plan. It was rushed.": "against",
         "I support this. It is long overdue.": "for",
+        "Dear Sir. I oppose this. The shops need it.": "against",
+        "A full closure would be unfair to disabled people.": "against",
         "I am not against it.": "for",
         "My bus stops there.": "neither",
         "Traffic is dreadful in the mornings.": "neither",
