@@ -9,7 +9,6 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-import numpy as np
 from spacy.language import Language
 
 from spacy_argthread.errors import ArgthreadError
@@ -31,7 +30,10 @@ JUDGES = {
     "ja_sm": ("ja_sm", "judge_sm"),
 }
 _MOST_ROWS = {"en_sm": 30_000, "ja_sm": 12_000}  # the others meet each draw once
-_SETTINGS = {"ja_sm": {"side_threshold": 0.75, "link_weight": 0.8}}  # in place of the config's
+_SETTINGS = {  # in place of the config's
+    "ja_sm": {"proposal_threshold": 0.7, "reply_threshold": 0.85},
+    "ja_trf": {"proposal_threshold": 0.7},
+}
 _SHIPPED_PIECES = {"text_pieces": 160, "subject_pieces": 64}
 
 
@@ -78,16 +80,16 @@ def ship(trained: Path, folder: Path, held_out: list[Thread]) -> dict[str, Any]:
 
 
 def measure(nlp: Language, gold: list[Thread]) -> dict[str, Any]:
-    """`share_error` is how far the share for, among those who take a side, is from the truth in
-    all but one thread in twenty."""
+    """`share_error` is how far the share for, among those who take a side, is from the truth: the
+    root mean square over the threads."""
     guessed = [thread.without_labels() for thread in gold]
     judge: Any = nlp.get_pipe(COMPONENT)
     judge.judge_proposal(guessed)
     pairs = list(zip(gold, guessed, strict=True))
     errors = [abs(_share_for(true) - _share_for(guess)) for true, guess in pairs]
     return score_verdicts([(_split(true), _split(guess)) for true, guess in pairs]) | {
-        "mean_share_error": fmean(errors),
-        "share_error": round(float(np.quantile(errors, 0.95)), 3),
+        "worst_share_error": max(errors),
+        "share_error": round(fmean(error**2 for error in errors) ** 0.5, 3),
     }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -38,8 +39,10 @@ Judged = list[tuple[Post, Pair, Floats]]  # with the model's logits
     default_config={
         "model": {"@architectures": "argthread.NgramJudge.v1"},
         "temperature": 1.0,
-        "side_threshold": 0.0,
+        "proposal_bias": [0.0, 0.0, 0.0],
+        "proposal_threshold": 0.0,
         "link_weight": 0.0,
+        "reply_threshold": 0.0,
         "scorer": {"@scorers": "argthread.verdict_scorer.v1"},
     },
     default_score_weights={"verdict_macro_f": 1.0, "verdict_acc": None, "verdict_reversed": None},
@@ -49,26 +52,56 @@ def make_verdict_classifier(
     name: str,
     model: Model,
     temperature: float,
-    side_threshold: float,
+    proposal_bias: list[float],
+    proposal_threshold: float,
     link_weight: float,
+    reply_threshold: float,
     scorer: Scorer | None = None,
 ) -> VerdictClassifier:
-    return VerdictClassifier(
-        nlp.vocab,
-        model,
-        name,
-        temperature=temperature,
-        side_threshold=side_threshold,
-        link_weight=link_weight,
-        scorer=scorer,
-    )
+    rule = Calibration(temperature, proposal_bias, proposal_threshold, link_weight, reply_threshold)
+    return VerdictClassifier(nlp.vocab, model, name, calibration=rule, scorer=scorer)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """From logits to a verdict. A side that is less probable than its threshold is not given.
+
+    On a proposal, `proposal_bias` is added to the logits. On a parent, the side that most of the
+    reply's links take gains `link_weight`. The sums are divided by `temperature`.
+    """
+
+    temperature: float
+    proposal_bias: Sequence[float]
+    proposal_threshold: float
+    link_weight: float
+    reply_threshold: float
+
+    def __post_init__(self) -> None:
+        check_temperature(self.temperature)
+        if len(self.proposal_bias) != len(SIDES):
+            raise ArgthreadError(f"proposal_bias needs a number for each of {', '.join(SIDES)}")
+        if not (0 <= self.proposal_threshold <= 1 and 0 <= self.reply_threshold <= 1):
+            raise ArgthreadError("proposal_threshold and reply_threshold must be from 0 to 1")
+
+    def on_proposal(self, logits: Floats) -> Verdict:
+        return self._decide(logits + np.array(self.proposal_bias), self.proposal_threshold)
+
+    def on_parent(self, logits: Floats, by_links: str) -> Verdict:
+        votes = np.array([side == by_links != "neither" for side in SIDES])
+        return self._decide(logits + self.link_weight * votes, self.reply_threshold)
+
+    def _decide(self, logits: Any, threshold: float) -> Verdict:
+        odds = np.exp((logits - logits.max()) / self.temperature)
+        shares = dict(zip(SIDES, (odds / odds.sum()).tolist(), strict=True))
+        side = max(shares, key=shares.__getitem__)
+        side = side if shares[side] >= threshold else "neither"
+        lean = shares["for"] - shares["against"]
+        return Verdict(side, round(shares[side], DECIMALS), round(lean, DECIMALS))
 
 
 class VerdictClassifier(ThreadPipe):
     """Sets `post.verdict`, and makes a reply's links to its parent agree with it.
 
-    The model's logits are divided by `temperature`. Where most of a reply's links take a side,
-    that side's gains `link_weight`. A side less probable than `side_threshold` is not given.
     It learns from the gold posts that have a `verdict`.
     """
 
@@ -78,18 +111,11 @@ class VerdictClassifier(ThreadPipe):
         model: Model,
         name: str,
         *,
-        temperature: float = 1.0,
-        side_threshold: float = 0.0,
-        link_weight: float = 0.0,
+        calibration: Calibration,
         scorer: Scorer | None = None,
     ) -> None:
         super().__init__(vocab, model, name)
-        check_temperature(temperature)
-        if not 0 <= side_threshold <= 1:
-            raise ArgthreadError(f"side_threshold must be from 0 to 1, not {side_threshold}")
-        self.temperature = temperature
-        self.side_threshold = side_threshold
-        self.link_weight = link_weight
+        self.calibration = calibration
         self.scorer = scorer
 
     @property
@@ -103,10 +129,10 @@ class VerdictClassifier(ThreadPipe):
     def set_annotations(self, docs: Iterable[Doc], scores: Judged) -> None:
         for post, pair, logits in scores:
             if pair.is_reply:
-                post.verdict = self._decide(logits, verdict(post))
+                post.verdict = self.calibration.on_parent(logits, verdict(post))
                 settle_links(post, post.verdict.side)
             else:
-                post.verdict = self._decide(logits)
+                post.verdict = self.calibration.on_proposal(logits)
 
     def judge_proposal(self, threads: Iterable[Thread]) -> None:
         """In threads that have their sentences, set the verdicts on the proposal and no others."""
@@ -120,17 +146,6 @@ class VerdictClassifier(ThreadPipe):
         rows = self.model.ops.to_numpy(self.model.predict(distinct))
         logits = dict(zip(distinct, rows, strict=True))
         return [(post, pair, logits[pair]) for post, pair in found]
-
-    def _decide(self, logits: Floats, by_links: str = "neither") -> Verdict:
-        votes = np.array([side == by_links != "neither" for side in SIDES])
-        logits = logits / self.temperature + self.link_weight * votes
-        odds = np.exp(logits - logits.max())
-        shares = dict(zip(SIDES, (odds / odds.sum()).tolist(), strict=True))
-        side = max(shares, key=shares.__getitem__)
-        if shares[side] < self.side_threshold:
-            side = "neither"
-        lean = shares["for"] - shares["against"]
-        return Verdict(side, round(shares[side], DECIMALS), round(lean, DECIMALS))
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
