@@ -87,7 +87,7 @@ def test_a_refused_comment_costs_its_table_only_its_own_labels(server, run, tmp_
 def test_a_digest_warns_of_the_posts_that_were_refused(server, run, tmp_path):
     server.answer = nonsense_on("park")
     result = run("digest", write(tmp_path / "in.jsonl", *about("road", "park")))
-    assert result.exit_code == 1 and "Warning: 1 more post is missing" in result.stdout
+    assert result.exit_code == 1 and "Warning: 1 more comment is missing" in result.stdout
 
 
 def test_a_run_whose_server_died_is_resumed_past_a_refusal(server, run, tmp_path):

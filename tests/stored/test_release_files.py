@@ -83,4 +83,6 @@ def test_a_digest_has_the_keys_and_types_that_it_had(folder, tmp_path):
     assert run("digest", folder / "threads.jsonl", "-o", tmp_path / "digest.json").exit_code == 0
     then, now = (types(load_json(place / "digest.json")) for place in (folder, tmp_path))
     # The one post with a URL has votes, so it is shown whole and has no reasons of its own.
-    assert then - now <= {".claims[].reasons.points[].sources[].url: str"}
+    lost = then - now - {".claims[].reasons.points[].sources[].url: str"}
+    # With too few comments for themes, these two lists are empty, as the changelog says.
+    assert not [key for key in lost if not key.startswith((".topics[]", ".held_by_few[]"))]
