@@ -74,7 +74,8 @@ def measure_server(stored: Path, options: list[str]) -> dict[str, float]:
     """Leaves the corrections file and the saved page beside `stored`."""
     with Workbench(stored.parent / "projects", options) as server:
         project = server.analysed(stored, proposal=PROPOSAL)
-        pid, shown = server.process.pid, {}
+        pid = server.process.pid
+        shown: dict[str, Any] = {}
 
         def check() -> None:
             edit = {"action": "check", "numbers": shown["queues"]["sample"][0], "verdict": "for"}

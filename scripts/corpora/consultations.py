@@ -37,7 +37,7 @@ def _post(key: str, written: list[dict[str, Any]], parent: Post | None, lang: st
         end = len(text) + len(each["text"])
         sentences.append(Sentence(len(text), end, role=each["role"], link=link, no_link=not link))
         text += each["text"]
-    return Post(text, id=key, parent=parent and parent.id, sentences=sentences)
+    return Post(text, id=key, parent=parent.id if parent else None, sentences=sentences)
 
 
 def _link(written: dict[str, Any] | None, key: str, parent: Post | None) -> Link | None:

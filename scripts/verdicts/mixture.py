@@ -23,8 +23,15 @@ LANGUAGES = {
     "ja_sm": ["ja"],
 }
 # Real consultations that set the temperature and the threshold, and measure `share_error`
-HELD_OUT = ("us-minneapolis", "us-bismarck", "us-venice", "us-79th", "us-survey-tariffs")
-HELD_OUT += ("vscode-tabs", "fr-")
+HELD_OUT = (
+    "us-minneapolis",
+    "us-bismarck",
+    "us-venice",
+    "us-79th",
+    "us-survey-tariffs",
+    "vscode-tabs",
+    "fr-",
+)
 _DEBATE_SITES, _KEPT_ATTACKS = ("cmv-chains", "iac"), 0.4  # or a reply would seem an attack
 
 Source = tuple[Iterator[Labelled], float]

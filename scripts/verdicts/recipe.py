@@ -70,7 +70,8 @@ def ship(trained: Path, folder: Path, held_out: list[Thread]) -> dict[str, Any]:
     if nlp.has_pipe(COMPONENT):
         nlp.remove_pipe(COMPONENT)
     judge: Any = nlp.add_pipe(settings.pop("factory"), config=settings)
-    judge.from_bytes(source.get_pipe(COMPONENT).to_bytes(exclude=["vocab"]))
+    learned: Any = source.get_pipe(COMPONENT)
+    judge.from_bytes(learned.to_bytes(exclude=["vocab"]))
     measured = measure(nlp, held_out) if held_out else {}
     nlp.meta.pop("share_error", None)
     if reads_proposal and measured:

@@ -168,7 +168,9 @@ class Digest(Editing):
         n_themes: int | None = None,
     ) -> Digest:
         """A new digest with other themes, and this one's edits. Nothing is analysed again."""
-        edits = [edit for edit in self._recount.edits if not isinstance(edit, schema.Keep)]
+        edits: list[schema.Edit] = [
+            e for e in self._recount.edits if not isinstance(e, schema.Keep)
+        ]
         return self._again(edits, themes=themes, group_by=group_by, n_themes=n_themes)
 
     def report_edits(self) -> None:
@@ -201,7 +203,9 @@ class Digest(Editing):
         return self.to_dict(dict.fromkeys([*wanted, *self.columns]).keys())
 
     def _with_themes_kept(self) -> list[schema.Edit]:
-        edits = [edit for edit in self._recount.edits if not isinstance(edit, schema.Keep)]
+        edits: list[schema.Edit] = [
+            e for e in self._recount.edits if not isinstance(e, schema.Keep)
+        ]
         source, questions = self._consultation.method["source"], self._consultation.questions
         codes = [code.to_dict() for question in questions.values() for code in question.codes]
         if source == "column" or not codes:

@@ -132,7 +132,7 @@ class Editing(ABC):
         """`sentence` counts from 0. A link is None, or has a `number`, `sentence` and `stance`."""
         edit = {"edit": "sentence", **self._sentence(number, sentence), "role": role}
         if link is not _AS_IT_IS:
-            target = link and self._sentence(link.get("number"), link.get("sentence"))
+            target = self._sentence(link.get("number"), link.get("sentence")) if link else {}
             edit |= {"sets_link": True, "link": link and {**target, "stance": link.get("stance")}}
         return self._add_edit(edit)
 

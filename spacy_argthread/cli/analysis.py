@@ -107,7 +107,7 @@ class Analysis:
 
     @cached_property
     def llm(self) -> LanguageModel | None:
-        return self.models.client and LanguageModel(self.models.client, self.context)
+        return LanguageModel(self.models.client, self.context) if self.models.client else None
 
     @property
     def nlp(self) -> Language:

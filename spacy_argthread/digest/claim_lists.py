@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from .counts import Item, one_of_each
 from .findings import Findings
 from .sources import post_source, sentence_source
@@ -19,7 +21,7 @@ class ClaimLists:
         self.id_of_line = {line: self._ids[tally.group] for line, tally in lists.claim_of.items()}
         copies = ([p for p in posts if p not in findings.set_aside] for posts in claims.copies)
         repeated = [self._repeated(posts) for posts in copies if len(posts) > 1]
-        self.data = {
+        self.data: dict[str, list[Any]] = {
             "claims": list(map(self._claim, lists.claims)),
             "contested": [self._ids[tally.group] for tally in lists.contested],
             "unanswered": list(map(self._objection, lists.unanswered)),

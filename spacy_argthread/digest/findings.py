@@ -130,7 +130,7 @@ class Findings:
         self, question: str | None
     ) -> tuple[list[Code], dict[int, list[str]], dict[int, list[str]]]:
         edited, posts = self.edited, self.consultation.questions[question].points.posts
-        checks = edited.themes | {post: [] for post in self._aside}
+        checks: dict[int, list[str]] = edited.themes | {post: [] for post in self._aside}
         return (
             edited.codes[question],
             {post: checks[post] for post in posts if post in checks},

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from .claim_lists import ClaimLists
 from .counts import Item, count_crowd, everyone, one_of_each, share
@@ -92,7 +92,11 @@ def _assignments(findings: Findings, sample: Sample) -> Iterator[Item]:
         for point in quotes:
             points[point.post][id] = {"theme": id, "start": point.start, "end": point.end}
     steps = {post: number for number, step in enumerate(sample.steps, 1) for post in step}
-    given = {"themes": edited.themes, "verdict": edited.verdicts, "set_aside": edited.set_aside}
+    given: dict[str, Container[int]] = {
+        "themes": edited.themes,
+        "verdict": edited.verdicts,
+        "set_aside": edited.set_aside,
+    }
     for post, entry in enumerate(corpus.entries):
         thread, themes = corpus.threads[entry.thread], findings.assigned.get(post, [])
         verdict = findings.verdicts.get(post)

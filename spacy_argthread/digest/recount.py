@@ -30,7 +30,9 @@ class Recount:
         claims, outcome = self._graph
         edited = Edited(consultation, edits)
         self.outcome = outcome + edited.outcome
-        self.findings: Findings = Findings(consultation, edited, claims, last and last.findings)
+        self.findings: Findings = Findings(
+            consultation, edited, claims, last.findings if last else None
+        )
         self.sample = Sample(self.findings)
         is_same = last and last._lists.hold_for(self.findings)
         self._lists: ClaimLists = last._lists if last and is_same else ClaimLists(self.findings)

@@ -79,7 +79,7 @@ class Edited:
     def _check(self, edit: schema.Check) -> None:
         consultation = self._consultation
         ticks = consultation.ticks
-        subjects = filter(None, (consultation.proposal, ticks and ticks.column))
+        subjects = filter(None, (consultation.proposal, ticks.column if ticks else None))
         is_on_subject = edit.proposal in map(schema.proposal_key, subjects)
         stayed = consultation.locator.have_rows_stayed(own.comment for own in edit.comments)
         n_verdicts: Counter[bool] = Counter()

@@ -18,7 +18,7 @@ Stance = Literal["support", "attack", "neither"]
 
 
 class Item(BaseModel):
-    where: str = Field("corrections", exclude=True)  # for messages
+    where: str = Field(default="corrections", exclude=True)  # for messages
 
     def to_dict(self) -> dict[str, Any]:
         return self.model_dump(exclude_defaults=True)

@@ -123,7 +123,7 @@ def _theme_edits(
     rename = Rename(edit="rename", themes=[])
     shown, new = [], []
     for where, record, own, added in rows:
-        if not (name := one_line(own.get("name", record["shown"]))):
+        if not (name := one_line(own.get("name", record["shown"]) or "")):
             refuse(f"{where}: the theme has no name")
             continue
         theme = Theme.model_validate(record)

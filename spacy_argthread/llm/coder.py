@@ -57,7 +57,7 @@ class Coder:
         self,
         client: Client,
         warn: Callable[[str], None],
-        progress: Callable[[int, int], None] = lambda *_: None,
+        progress: Callable[[int, int], object] = lambda *_: None,
     ) -> None:
         self.client, self._warn, self._progress = client, warn, progress
 

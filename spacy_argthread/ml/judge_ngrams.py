@@ -120,7 +120,7 @@ def _forward(model: Model, pairs: list[Pair], is_train: bool) -> tuple[Floats2d,
     for own in np.split(model.ops.to_numpy(logits), np.cumsum(list(map(len, parts)))[:-1]):
         plainest = np.abs(own[:, 0] - own[:, 1]).argmax()
         means.append((own[0] + own[plainest]) / 2)
-    return model.ops.asarray2f(np.stack(means)), backprop
+    return model.ops.asarray2f(means), backprop
 
 
 def _sentences(pair: Pair) -> list[Pair]:

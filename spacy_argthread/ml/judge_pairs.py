@@ -37,7 +37,8 @@ def _own_text(post: Post) -> str:
     if post.sentences is None:
         return post.text.strip()
     own = (s for s in post.sentences if not (s.quote or s.code))
-    parts, end = [], 0
+    parts: list[str] = []
+    end = 0
     for sentence in own:
         gap = " " if sentence.start > end else ""  # Japanese sentences have none
         parts += gap, post.text[sentence.start : sentence.end]

@@ -67,7 +67,7 @@ def _forward(model: Model, layouts: list[Layout], is_train: bool) -> tuple[Float
     offsets = dict(zip(map(id, docs), ends[:-1], strict=True))
     bounds = [_tokens(o.doc(), o.bounds) + offsets[id(o.doc())] for o in origins]
     starts, stops = np.concatenate(bounds).T
-    rows, lengths = ops.asarray1i(spread(starts, stops)[1]), ops.asarray1i(stops - starts)
+    rows, lengths = ops.asarray1i(spread(starts, stops)[1].tolist()), ops.asarray1i(stops - starts)
     tokens = ops.xp.concatenate([each.reshape(len(each), width) for each in outputs])
 
     def backprop(d_means: Floats2d) -> None:

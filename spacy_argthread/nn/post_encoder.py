@@ -160,10 +160,11 @@ class PostEncoder(nn.Module):
                 x, _ = layer.read(x, windows)
             self.standardizer(x)
 
-    def _load_from_state_dict(self, state: dict[str, Any], *rest: Any, **options: Any) -> None:
+    def _load_from_state_dict(self, *arguments: Any, **options: Any) -> None:
+        state = arguments[0]
         for name in list(state):
             state[".".join(_RENAMED.get(part, part) for part in name.split("."))] = state.pop(name)
-        super()._load_from_state_dict(state, *rest, **options)
+        super()._load_from_state_dict(*arguments, **options)
 
     @torch.no_grad()
     def _frozen(

@@ -43,13 +43,14 @@ class TunedLayers(nn.Module):
             pieces = layer(pieces, lengths.tolist())
         return mean_pool(pieces, lengths.tolist())
 
-    def _load_from_state_dict(self, state: dict[str, Any], *rest: Any, **options: Any) -> None:
+    def _load_from_state_dict(self, *arguments: Any, **options: Any) -> None:
+        state = arguments[0]
         if "layers.0.qkv.weight" not in state:
             for name in self.state_dict():
                 _, i, part, kind = name.split(".")
                 olds = (f"layers.{i}.{old}.{kind}" for old in _STORED_PARTS[part])
                 state[name] = torch.cat([state.pop(old) for old in olds])
-        super()._load_from_state_dict(state, *rest, **options)
+        super()._load_from_state_dict(*arguments, **options)
 
 
 def _trainable(part: Any) -> nn.Module:

@@ -190,7 +190,8 @@ class ThreadRedactor:
 
     def _post(self, post: Post) -> Post:
         contacts = without_overlaps([*find_contacts(post.text, self.subject), *self._echoes(post)])
-        text, moved = post.text, {}
+        text = post.text
+        moved: dict[int, int] = {}
         if mentions := self.mentions(post.text, contacts):
             # The bounds that an analysis would find, so that it may come before this or after.
             bounds = sorted({at for s in sentences_of(post) for at in (s.start, s.end)})

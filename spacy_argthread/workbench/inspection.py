@@ -35,6 +35,10 @@ def columns_of(path: Path, columns: Mapping[str, list[str]]) -> list[dict[str, A
         return preview(path, columns=columns)
     except (ThreadError, NotADiscussion):
         return []
+    except ArgthreadError:
+        if columns:  # a choice that does not fit the table
+            raise
+        return []
 
 
 def inspect(

@@ -100,10 +100,12 @@ def make_app(space: Workspace) -> Starlette:
         ),
         "GET /projects/{id}/downloads/{format}": download,
     }
-    return Starlette(routes=[_route(*name.split(), handler) for name, handler in handlers.items()])
+    return Starlette(routes=[_route(name, handler) for name, handler in handlers.items()])
 
 
-def _route(method: str, path: str, handler: Callable[[Call], Any]) -> Route:
+def _route(name: str, handler: Callable[[Call], Any]) -> Route:
+    method, path = name.split()
+
     async def endpoint(request: Request) -> Response:
         return await run_in_threadpool(_answer, handler, await _read(request))
 

@@ -85,7 +85,8 @@ def held_out(
     folds: Iterable[Collection[int]],
 ) -> dict[int, list[int]]:
     """For each checked post of a fold, the main code, if any, that the other checks teach."""
-    places, guesses = sorted(known), {}
+    places = sorted(known)
+    guesses: dict[int, list[int]] = {}
     inputs, logits = points.contexts[places], _untaught(points, codes)[0][places]
     for fold in folds:
         seen = {row: known[place] for row, place in enumerate(places) if place not in fold}

@@ -133,8 +133,8 @@ def _coding(
             members[theme].append(place)
     coding.set_aside = {post for post in points.set_aside if not coding.assigned[post]}
     quoter = Quoter(points)
-    for theme, own, fit in zip(themes, members, fits, strict=True):
-        coding.quotes[theme.id] = quoter.quotes(own, fit, theme.name)
+    for code, own, fit in zip(themes, members, fits, strict=True):
+        coding.quotes[code.id] = quoter.quotes(own, fit, code.name)
     return coding
 
 

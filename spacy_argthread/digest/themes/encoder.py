@@ -46,7 +46,7 @@ class Encoder:
         self,
         name: str,
         cache: Cache | None = None,
-        progress: Callable[[int, int], None] = lambda *_: None,
+        progress: Callable[[int, int], object] = lambda *_: None,
     ) -> None:
         self.name = name
         self._cache: Cache = {} if cache is None else cache
@@ -86,7 +86,7 @@ def choose_encoder(
     may_download: bool = True,
     warn: Callable[[str], None],
     cache: Cache | None = None,
-    progress: Callable[[int, int], None] = lambda *_: None,
+    progress: Callable[[int, int], object] = lambda *_: None,
 ) -> Encoder | None:
     """The named encoder, or else the one for these languages. None means words alone.
 
