@@ -190,6 +190,6 @@ commands:
     deps: ["corpus/data/all.jsonl"]
 
   - name: "page-benchmark"
-    help: "Time a report of 10,000 posts in Chromium"
+    help: "Time the workbench and the saved page at 5,000 and 50,000 comments"
     script:
       - "python -m scripts.page_benchmark"
