@@ -5,6 +5,7 @@ from spacy_argthread.digest.corpus import Corpus
 from spacy_argthread.digest.themes import read_points
 from spacy_argthread.digest.themes.non_answers import are_non_answers
 from spacy_argthread.digest.themes.pieces import clauses, list_items
+from spacy_argthread.lang import LANGUAGES
 
 NON_ANSWERS = [
     *("N/A", "n.a.", ".", "-", "???", "xxx", "None for me", "Nothing to add, thanks.", "See above"),
@@ -32,7 +33,7 @@ def points_of(*posts, **fields):
 
 @pytest.mark.parametrize("text", NON_ANSWERS + ANSWERS)
 def test_non_answers_are_told_from_short_answers(text):
-    assert are_non_answers([[text]], None) == [text in NON_ANSWERS]
+    assert are_non_answers([[text]], None, list(LANGUAGES)) == [text in NON_ANSWERS]
 
 
 @pytest.mark.parametrize(
@@ -47,7 +48,14 @@ def test_non_answers_are_told_from_short_answers(text):
     ],
 )
 def test_the_question_decides_whether_no_is_an_answer(question, text, is_none):
-    assert are_non_answers([[text]], question) == [is_none]
+    assert are_non_answers([[text]], question, list(LANGUAGES)) == [is_none]
+
+
+@pytest.mark.parametrize("question", [None, "Any problems or comments?"])
+def test_a_non_answer_of_one_language_is_an_answer_in_another(question):
+    comments = [["Cap."], ["No cap"], ["RAS"], ["Res"], ["特になし"], ["Sin comentarios"], ["None"]]
+    assert are_non_answers(comments, question, ["en"]) == [False] * 4 + [True] * 3
+    assert are_non_answers([["RAS"], ["Res"]], question, ["fr"]) == [True, False]
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ class Points:
         self.proposal = thread.proposal if thread else None
         sentences = [[corpus.lines[i].text for i in corpus.own_lines(post)] for post in posts]
         self.comments = [" ".join(own) for own in sentences]
-        non_answers = compress(posts, are_non_answers(sentences, self.question))
+        non_answers = compress(posts, are_non_answers(sentences, self.question, corpus.languages))
         self.set_aside = {post for post in non_answers if not corpus.entries[post].votes}
 
         self.pieces = [piece for post in posts for piece in _pieces(corpus, post)]
@@ -193,7 +193,8 @@ class Points:
             return bool(subjects.difference(asked.subjects))
         # "Too expensive" says what is wrong, and "Terrible" does not.
         scales = {clause.scale for clause in wording.clauses} - _VERDICT_SCALES
-        return bool(subjects or scales) and not is_formula(text, self.question)
+        languages = self.corpus.languages
+        return bool(subjects or scales) and not is_formula(text, self.question, languages)
 
 
 def read_points(
