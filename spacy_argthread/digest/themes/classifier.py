@@ -26,12 +26,23 @@ _NEW_NAME_WEIGHT = 0.5  # beside a found theme's seeds
 _PRIOR_WEIGHT = 0.5
 _N_ROUNDS = 4
 _MAX_SAMPLE = 2000
-# The least cosines: with seeds; with a description, and as a share of its best match, since
-# descriptions differ in how near they come to people's words; for a further code; of a bare verdict
-_MIN_SEEDED, _MIN_DESCRIBED, _MIN_SHARE, _MIN_FURTHER, _MIN_BARE = 0.2, 0.08, 0.28, 0.35, 0.5
+_MIN_FURTHER, _MIN_BARE = 0.35, 0.5  # the least cosines for a further code, and of a bare verdict
 _FEW_CLASSES = 14
 _UNFIT = -10.0  # the logit of a code that none of a comment's words fit, which checks can outweigh
 _PENALTIES = (20.0, 2.0, 0.05)  # on the change of scale, the intercepts and the weights
+
+
+class _Least(NamedTuple):
+    """The least cosines that fit: with seeds, with a description, and as a share of its best
+    match, since descriptions differ in how near they come to people's words."""
+
+    seeded: float
+    described: float
+    share: float
+
+
+# By words alone, texts on one subject have little in common, and unrelated ones have nothing.
+_BY_MEANING, _BY_WORDS = _Least(0.2, 0.08, 0.28), _Least(0.05, 0.02, 0.1)
 
 
 class Guess(NamedTuple):
@@ -111,6 +122,10 @@ def _untaught(points: Points, codes: Sequence[Code]) -> tuple[Floats, Floats]:
     return np.column_stack([logits, no_theme]), fits
 
 
+def _least(points: Points) -> _Least:
+    return _BY_MEANING if points.encoder else _BY_WORDS
+
+
 def _fitting(points: Points, fits: Floats, is_seeded: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """For each post and code, whether some of the post's own words fit.
 
@@ -118,8 +133,9 @@ def _fitting(points: Points, fits: Floats, is_seeded: NDArray[np.bool_]) -> NDAr
     """
     counts = points.is_point | ~points.has_point[points.owners]
     best = np.maximum.reduceat(np.where(counts[:, None], fits[points.rows], -1), points.starts[:-1])
-    described = np.maximum(_MIN_DESCRIBED, _MIN_SHARE * best.max(axis=0))
-    by_point = best >= np.where(is_seeded, _MIN_SEEDED, described)
+    least = _least(points)
+    described = np.maximum(least.described, least.share * best.max(axis=0))
+    by_point = best >= np.where(is_seeded, least.seeded, described)
     return np.where(points.has_point[:, None], by_point, (best >= _MIN_BARE) & ~is_seeded)
 
 
@@ -129,7 +145,7 @@ def _adapted(points: Points, stated: Floats, is_seeded: NDArray[np.bool_]) -> tu
     vectors = stated
     for _ in range(_N_ROUNDS):
         shares = softmax(_SHARPNESS * sample @ vectors.T, axis=1)
-        shares *= sample @ stated.T >= _MIN_DESCRIBED
+        shares *= sample @ stated.T >= _least(points).described
         sums = shares.T @ sample
         # A code with few comments moves little, so that a stray one cannot capture it.
         moved = unit(stated + sums / (np.linalg.norm(sums, axis=1, keepdims=True) + 2))

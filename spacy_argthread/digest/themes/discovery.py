@@ -33,7 +33,8 @@ def find_themes(points: Points, n_themes: int | None = None, first: int = 1) -> 
     pieces = points.sample(points.distinct, _MAX_SAMPLE)
     texts = [points.pieces[piece].text for piece in pieces]
     comments = points.post_vectors[points.owners[pieces]]
-    groups = _groups(texts, unit(points.embed(texts) + _COMMENT_WEIGHT * comments), n_themes)
+    vectors = unit(points.embed(texts) + _COMMENT_WEIGHT * comments)
+    groups = _groups(texts, vectors, n_themes, by_words=points.encoder is None)
     names = choose_headings(points, groups)
     themes = [
         Code(f"t{number}", name, question=points.question, seeds=tuple(group))
@@ -78,5 +79,7 @@ def split_theme(
     return [*others[:place], *parts, *others[place:]]
 
 
-def _groups(texts: Sequence[str], vectors: Floats, n_groups: int | None) -> list[list[str]]:
-    return [[texts[row] for row in rows] for rows in cluster(vectors, n_groups)]
+def _groups(
+    texts: Sequence[str], vectors: Floats, n_groups: int | None, *, by_words: bool = False
+) -> list[list[str]]:
+    return [[texts[row] for row in rows] for rows in cluster(vectors, n_groups, by_words=by_words)]
