@@ -24,6 +24,7 @@ from .points import Points
 _SHARPNESS = 20.0  # turns a cosine into a logit
 _NEW_NAME_WEIGHT = 0.5  # beside a found theme's seeds
 _PRIOR_WEIGHT = 0.5
+_OWN_SHARE = 0.6  # of a comment itself, beside its context, when an encoder reads a codebook
 _N_ROUNDS = 4
 _MAX_SAMPLE = 2000
 _MIN_FURTHER, _MIN_BARE = 0.35, 0.5  # the least cosines for a further code, and of a bare verdict
@@ -70,9 +71,10 @@ def classify(points: Points, codes: Sequence[Code], known: Mapping[int, list[int
     if not codes or not n_posts:
         fits = np.zeros((len(points.texts), len(codes)), np.float32)
         return Guess([[] for _ in range(n_posts)], np.zeros(n_posts, np.float32), fits)
-    logits, fits = _untaught(points, codes)
+    inputs = _inputs(points, codes)
+    logits, fits = _untaught(points, inputs, codes)
     if known:
-        logits, weights = _taught(points.contexts, logits, known)
+        logits, weights = _taught(inputs, logits, known)
         fits += points.vectors @ weights[:, :none] / _SHARPNESS
     chances = softmax(logits, axis=1)
     is_answer = ~np.isin(points.posts, list(points.set_aside))
@@ -98,7 +100,8 @@ def held_out(
     """For each checked post of a fold, the main code, if any, that the other checks teach."""
     places = sorted(known)
     guesses: dict[int, list[int]] = {}
-    inputs, logits = points.contexts[places], _untaught(points, codes)[0][places]
+    inputs = _inputs(points, codes)
+    inputs, logits = inputs[places], _untaught(points, inputs, codes)[0][places]
     for fold in folds:
         seen = {row: known[place] for row, place in enumerate(places) if place not in fold}
         mains = (_taught(inputs, logits, seen)[0] if seen else logits).argmax(axis=1).tolist()
@@ -107,16 +110,24 @@ def held_out(
     return guesses
 
 
-def _untaught(points: Points, codes: Sequence[Code]) -> tuple[Floats, Floats]:
+def _inputs(points: Points, codes: Sequence[Code]) -> Floats:
+    """An encoder needs less help from neighbours, who outvote a codebook's small themes."""
+    if points.encoder is None or any(code.seeds for code in codes):
+        return points.contexts
+    return _OWN_SHARE * points.post_vectors + (1 - _OWN_SHARE) * points.contexts
+
+
+def _untaught(points: Points, inputs: Floats, codes: Sequence[Code]) -> tuple[Floats, Floats]:
     """Each post's logits, of which the last is for no theme, and each text's fit to each code."""
     is_seeded = np.array([bool(code.seeds) for code in codes])
-    vectors, priors = _adapted(points, np.stack([prototype(points, c) for c in codes]), is_seeded)
+    stated = np.stack([prototype(points, code) for code in codes])
+    vectors, priors = _adapted(points, inputs, stated, is_seeded)
     fits = points.vectors @ vectors.T
     for place, code in enumerate(codes):
         fits[points.denying(code.former_text or code.name), place] = -1
 
     is_fit = _fitting(points, fits, is_seeded)
-    logits = _SHARPNESS * points.contexts @ vectors.T + priors + _UNFIT * ~is_fit
+    logits = _SHARPNESS * inputs @ vectors.T + priors + _UNFIT * ~is_fit
     fitting = np.where(is_fit, logits, -np.inf).max(axis=1)
     no_theme = np.where(is_fit.any(axis=1), fitting - 4, logits.max(axis=1) + 1)
     return np.column_stack([logits, no_theme]), fits
@@ -139,9 +150,11 @@ def _fitting(points: Points, fits: Floats, is_seeded: NDArray[np.bool_]) -> NDAr
     return np.where(points.has_point[:, None], by_point, (best >= _MIN_BARE) & ~is_seeded)
 
 
-def _adapted(points: Points, stated: Floats, is_seeded: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+def _adapted(
+    points: Points, inputs: Floats, stated: Floats, is_seeded: NDArray[np.bool_]
+) -> tuple[Floats, Floats]:
     """Each code's vector, and the log of how common it is, by expectation maximisation."""
-    sample = points.contexts[draw(points.distinct, _MAX_SAMPLE)]
+    sample = inputs[draw(points.distinct, _MAX_SAMPLE)]
     vectors = stated
     for _ in range(_N_ROUNDS):
         shares = softmax(_SHARPNESS * sample @ vectors.T, axis=1)
