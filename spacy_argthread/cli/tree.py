@@ -92,7 +92,8 @@ def _verdict(post: Post, is_on_proposal: bool) -> Text:
         return Text()
     on = " the proposal" * is_on_proposal
     words = f"no side{' on' * is_on_proposal}" if verdict.side == "neither" else verdict.side
-    score = "" if verdict.score is None else f" ({verdict.score:.0%})"
+    # "No side" is mostly doubt between the sides, and its own probability is then low.
+    score = "" if verdict.score is None or verdict.side == "neither" else f" ({verdict.score:.0%})"
     return Text.assemble("  ", (words + on + score, _SIDE_STYLES.get(verdict.side, "dim")))
 
 

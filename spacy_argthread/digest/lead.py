@@ -14,6 +14,7 @@ from .verdicts import side_of, split
 
 _UNCLEAR_TILT = 0.25  # how far from even those with no clear side may really divide
 _MORE_CHECKS = 10
+_FEWEST_SIDED = 0.8  # the share in whom a reader finds a side, however seldom the model does
 
 
 def find_lead(findings: Findings, sample: Sample) -> dict[str, Any]:
@@ -27,7 +28,9 @@ def find_lead(findings: Findings, sample: Sample) -> dict[str, Any]:
         return found | {"lead": side_of(sure_gap), "lead_basis": "count"}
     if not n_unsure:
         return found
-    shares = {side: n / len(findings.sides) for side, n in counts.items()}
+    n_sided = counts["for"] + counts["against"]
+    scale = max(n_sided / len(findings.sides), _FEWEST_SIDED) / max(n_sided, 1)
+    shares = {side: counts[side] * scale for side in ("for", "against")}
     if estimates := (sample.figures or {}).get("shares"):
         for side, other in (("for", "against"), ("against", "for")):
             if estimates[side]["low"] > estimates[other]["high"]:

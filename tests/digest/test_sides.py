@@ -162,3 +162,7 @@ def test_other_values_are_mapped_or_refused_by_name(tmp_path):
     assert proposal["verdicts"] == {"for": 4, "against": 1, "neither": 2}
     with pytest.raises(ArgthreadError, match="not 'maybe'"):
         digest(side="6: The barriers", side_values=values | {"Removed": "maybe"})
+
+
+def test_a_model_that_seldom_gives_a_side_does_not_ask_for_every_check():
+    assert proposal_of(counted(2, 6, 292), n_themes=1)["checks_needed"] < 60
