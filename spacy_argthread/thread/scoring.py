@@ -77,9 +77,9 @@ def score_verdicts(pairs: ThreadPairs) -> Scores:
     """Of the posts whose gold has a verdict, or else every role and the side of every link to
     the parent."""
     found = [
-        (_side(gold), _side(guess))
+        (_side(gold) if _is_given(gold) else verdict(gold), _side(guess))
         for _, gold, guess in _align_posts(pairs)
-        if gold.verdict or (gold.parent is not None and _states_verdict(gold))
+        if _is_given(gold) or (gold.parent is not None and _states_verdict(gold))
     ]
     opposite = [{*both} == {"for", "against"} for both in found]
     return {
@@ -87,6 +87,11 @@ def score_verdicts(pairs: ThreadPairs) -> Scores:
         "verdict_acc": fmean(gold == guess for gold, guess in found) if found else None,
         "verdict_reversed": fmean(opposite) if found else None,
     }
+
+
+def _is_given(post: Post) -> bool:
+    """A verdict with a score is a model's, which gold that was made from its output may keep."""
+    return post.verdict is not None and post.verdict.score is None
 
 
 def _side(post: Post) -> str:

@@ -23,7 +23,7 @@ from ..errors import ArgthreadError
 from ..gold.checked import count_labelled
 from ..ml.layout import Floats
 from ..ml.shim import parameters_of
-from ..pipeline import ThreadEncoder
+from ..pipeline import ThreadEncoder, VerdictClassifier
 from ..pipeline.gold import NEUTRAL, Gold, read_gold
 from ..pipeline.head import Head
 from ..pipeline.linker import Linker
@@ -38,6 +38,7 @@ ENOUGH_SENTENCES = 80  # held out; with fewer, scores are mostly chance
 _HELD_OUT_EVERY = 4
 _BLENDS, _CAUTIOUS_BLEND = (0.0, 0.4, 0.7, 1.0), 0.7
 _GOLD_SHARE = 0.8
+_TUNED_LINK_WEIGHT = 4.0
 _BATCH_CHARS = 1500
 
 
@@ -80,6 +81,9 @@ def finetune(
             examples = training_examples(nlp, test)
             blend = min(_BLENDS, key=lambda share: tuner.blended(share).loss(examples))
         tuner.blended(blend)
+    if blend:
+        _trust_links(nlp)
+    if test:
         after = score_threads(predict(nlp, test))
     if blend:
         tuner.train(lessons + more, "on all posts")
@@ -87,6 +91,15 @@ def finetune(
         for stale in ("accuracy", "performance"):
             nlp.meta.pop(stale, None)
     return Outcome(count_labelled(train + test), count_labelled(test), blend, before, after)
+
+
+def _trust_links(nlp: Language) -> None:
+    """The verdict classifier is not tuned, and would overrule the sides that the links learned."""
+    for name, part in nlp.pipeline:
+        if isinstance(part, VerdictClassifier):
+            weight = max(part.calibration.link_weight, _TUNED_LINK_WEIGHT)
+            part.calibration = replace(part.calibration, link_weight=weight)
+            nlp.get_pipe_config(name)["link_weight"] = weight
 
 
 class _Tuner:
