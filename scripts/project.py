@@ -16,6 +16,7 @@ from spacy.training import Example
 from spacy.util import load_config
 from thinc.api import Config
 
+from spacy_argthread.errors import ArgthreadError
 from spacy_argthread.lang import DEFAULT, blank
 from spacy_argthread.thread import Thread
 from spacy_argthread.training.corpus import training_examples
@@ -81,6 +82,13 @@ class Project:
                     "another version than the shipped weights learned from"
                 )
         return self._found[name]
+
+    def find_optional(self, name: str) -> Path | None:
+        try:
+            return self.find(name)
+        except ArgthreadError:
+            self.report(f"training without {name}, which the shipped weights learned from")
+            return None
 
     @cached_property
     def gold(self) -> list[Thread]:

@@ -7,12 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, pairwise
-from pathlib import Path
 from typing import Any, TypeVar
 
 from spacy.util import minibatch
 
-from spacy_argthread.errors import ArgthreadError
 from spacy_argthread.thread import Post, Thread
 from spacy_argthread.training.discourse.raw_text import thread_passages
 from spacy_argthread.training.folds import assign_folds
@@ -68,7 +66,7 @@ class Mixture:
         self.project = project
         self._cmv, cmv_test = _split(project.gold, CMV_TEST_FOLDS)
         self._cdcp, cdcp_test = _split(cdcp.convert(project.find("cdcp")), CDCP_TEST_FOLDS)
-        self._private = {name: self._find_private(name) for name in _PRIVATE}
+        self._private = {name: project.find_optional(name) for name in _PRIVATE}
         self._german, german_test = _split(self._model_labelled("de"), GERMAN_TEST_FOLDS)
         tests = {"cmv-modes": cmv_test, "cdcp": cdcp_test, "german": german_test}
         self.tests = {name: threads for name, threads in tests.items() if threads}
@@ -119,13 +117,6 @@ class Mixture:
         speeches = _sample(self._pairs("poliinfo14"), _N_UNLABELLED_SPEECHES)
         threads = forums + stance.as_verdicts(speeches, "speeches")
         return [replace(t.without_labels(), meta={}) for t in self._held_out.remove_from(threads)]
-
-    def _find_private(self, name: str) -> Path | None:
-        try:
-            return self.project.find(name)
-        except ArgthreadError:
-            self.project.report(f"training without {name}, which the shipped weights learned from")
-            return None
 
     def _model_labelled(self, lang: str) -> list[Thread]:
         source = self._private["model-labelled"]

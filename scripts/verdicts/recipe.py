@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -11,7 +11,6 @@ from typing import Any
 
 from spacy.language import Language
 
-from spacy_argthread.errors import ArgthreadError
 from spacy_argthread.loading import load
 from spacy_argthread.thread import Thread
 from spacy_argthread.thread.scoring import score_verdicts
@@ -38,15 +37,7 @@ _SHIPPED_PIECES = {"text_pieces": 160, "subject_pieces": 64}
 
 
 def mixture_of(project: Project) -> Mixture:
-    return Mixture(project.root / "corpus", cache(partial(_find, project)))
-
-
-def _find(project: Project, name: str) -> Path | None:
-    try:
-        return project.find(name)
-    except ArgthreadError:
-        project.report(f"training without {name}, which the shipped weights learned from")
-        return None
+    return Mixture(project.root / "corpus", cache(project.find_optional))
 
 
 def train(project: Project, pipeline: str) -> Path:

@@ -7,10 +7,11 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Any
 
+from ..thread.verdicts import side_of
 from .findings import Findings
 from .intervals import wilson
 from .sample import Sample
-from .verdicts import side_of, split
+from .verdicts import split
 
 _UNCLEAR_TILT = 0.25  # how far from even those with no clear side may really divide
 _MORE_CHECKS = 10

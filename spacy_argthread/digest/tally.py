@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from ..thread.verdicts import side_of
 from .claims import SIDES, Bearing, ClaimGroup, Claims
 from .corpus import Corpus
-from .verdicts import side_of, sides_of_people
+from .verdicts import sides_of_people
 
 _SHORT_LIST = 10
 _OBJECTIONS_A_CLAIM = 2

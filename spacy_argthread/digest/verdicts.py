@@ -7,14 +7,11 @@ from collections.abc import Iterable, Sequence
 
 from ..thread.post import SIDES as VERDICTS
 from ..thread.post import Verdict
+from ..thread.verdicts import side_of
 
 SIGN = {"support": 1, None: 0, "attack": -1}
 LEAN = {"for": 1, "neither": 0, "against": -1}
 _CLEAR_LEAN = 0.5  # what is needed of the sum where a person's answers take both sides
-
-
-def side_of(lead: float) -> str:
-    return "for" if lead > 0 else "against" if lead < 0 else "neither"
 
 
 def lean_of(verdict: Verdict) -> float:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from ..digest.sheets import Sheet
 from ..export.tables import Cell
+from ..thread import SIDES
 from .blocks import Item
 from .breakdowns import group_name
 from .quoting import themes_by_id
-from .sides import SIDES
 from .words import Words
 
 

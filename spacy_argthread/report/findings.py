@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..thread import SIDES
 from .blocks import Block, Chart, Heading, Item, Paragraph, Section
 from .lists import responses
 from .method import warnings
 from .questions import turnout
 from .quoting import excerpt, has_campaign, quoted_name, themes_by_id, themes_of
-from .sides import SIDES, headline, side_series, split
+from .sides import headline, side_series, split
 from .words import Words, shorten
 
 _LINES_OF_THEMES = 9  # shared among the questions, so that the findings fit on a page

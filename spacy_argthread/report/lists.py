@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from ..thread import SIDES
 from .blocks import Block, Item, Paragraph, Section
 from .quoting import quote
-from .sides import SIDES, split
+from .sides import split
 from .words import Words
 
 

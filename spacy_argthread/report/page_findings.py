@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from ..digest.corpus import Corpus
+from ..thread import SIDES
 from .blocks import Item
 from .lists import telling_claims
 from .outline import outline
 from .questions import turnout
-from .sides import SIDES, headline
+from .sides import headline
 from .words import LANGUAGES, Words
 
 _LONGEST_LIST = 200

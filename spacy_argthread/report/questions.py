@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..thread import SIDES
 from .blocks import Block, Chart, Heading, Item, Paragraph, Section, Series, Table
 from .quoting import excerpt, has_campaign, quote, quoted_name, theme_name, themes_of
-from .sides import SIDES, side_fact, side_names, side_series
+from .sides import side_fact, side_names, side_series
 from .words import Words
 
 _THEMES_CHARTED = 15

@@ -5,11 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from ..thread import SIDES
 from .blocks import Block, Heading, Item, Paragraph, Section, Series, Table
 from .quoting import has_campaign, question_name, quote, theme_name, themes_by_id
 from .words import Words
-
-SIDES = ("for", "against", "neither")
 
 _REASONS_SHOWN = 3
 

@@ -10,12 +10,15 @@ from .post import Post
 _LABELS = {"for": "support", "against": "attack", "neither": None}
 
 
+def side_of(lead: float) -> str:
+    return "for" if lead > 0 else "against" if lead < 0 else "neither"
+
+
 def verdict(post: Post) -> str:
     """By the majority of the labels of its links to the parent. Gold threads state it so."""
     links = (sentence.link for sentence in post.sentences or ())
     labels = Counter(link.label for link in links if link and link.post == post.parent)
-    lead = labels["support"] - labels["attack"]
-    return "for" if lead > 0 else "against" if lead < 0 else "neither"
+    return side_of(labels["support"] - labels["attack"])
 
 
 def settle_links(post: Post, side: str) -> None:
