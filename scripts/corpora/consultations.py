@@ -10,13 +10,20 @@ import srsly
 
 from spacy_argthread.thread import Link, Post, Sentence, Thread
 
-FOLDER = Path("corpus/written")  # in the project's folder
+FOLDER = Path("corpus")  # in the project's folder
 _UNDER_PROPOSAL_EVERY = 3
+
+
+def read(folder: Path, lang: str) -> Iterator[dict[str, Any]]:
+    """Those of `written-threads` are mostly replies, and have no key points."""
+    for part in ("written", "written-threads"):
+        for path in (folder / part).glob(f"{lang}.jsonl"):
+            yield from srsly.read_jsonl(path)
 
 
 def convert(folder: Path, lang: str) -> Iterator[Thread]:
     """Most are flat, as a digest meets them. A third have the proposal as their opening post."""
-    for number, record in enumerate(srsly.read_jsonl(folder / f"{lang}.jsonl")):
+    for number, record in enumerate(read(folder, lang)):
         key, top = f"written-{lang}-{record['id']}", None
         if record["proposal"] and number % _UNDER_PROPOSAL_EVERY == 0:
             claim = Sentence(0, len(record["proposal"]), role="claim", no_link=True)

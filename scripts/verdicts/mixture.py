@@ -49,7 +49,7 @@ class Mixture:
         if name == "en_trf":
             sources = self._english()
         elif name == "xx_trf":
-            sources = self._others() + [(own, share / 4) for own, share in self._english()]
+            sources = self._others() + [(own, share / 6) for own, share in self._english()]
         else:
             sources = self._plain(LANGUAGES[name])
         filled = [(chain([row], own), share) for own, share in sources if (row := next(own, None))]
@@ -74,15 +74,16 @@ class Mixture:
     def _english(self) -> list[Source]:
         written = Written(self.corpus, ["en"], self.rng)
         return [
-            (written.comments(), 34),
-            (self._sides(["en"], "consultations"), 16),
-            (written.leading_questions(), 6),
-            (written.short_replies(), 6),
-            (self._forums(written), 16),
-            (self._sides(["en"], r"valueeval-\w+", 400), 8),
-            (self._sides(["en"], "(?:arc|procon)", 450), 6),
-            (self._sides(["en"], "(?:ibm-claimstance|iam)"), 4),
-            (self._balanced(["en"], "perspectrum", 300), 4),
+            (written.comments(), 27),
+            (written.letters(), 15),
+            (self._sides(["en"], "consultations"), 14),
+            (written.leading_questions(), 4),
+            (written.short_replies(), 5),
+            (self._forums(written), 21),
+            (self._sides(["en"], r"valueeval-\w+", 400), 5),
+            (self._sides(["en"], "(?:arc|procon)", 450), 5),
+            (self._sides(["en"], "(?:ibm-claimstance|iam)"), 2),
+            (self._balanced(["en"], "perspectrum", 300), 2),
         ]
 
     def _plain(self, languages: Sequence[str]) -> list[Source]:
@@ -102,15 +103,16 @@ class Mixture:
         languages = LANGUAGES["xx_trf"]
         written = Written(self.corpus, languages, self.rng)
         return [
-            (written.comments(), 30),
+            (written.comments(), 26),
+            (written.letters(), 15),
             (self._sides(languages, "consultations"), 1.2),
-            (written.leading_questions(), 4),
-            (written.short_replies(), 6),
-            (self._forums(written), 12),
-            (self._sides(languages, "wahlomat", 350), 6),
+            (written.leading_questions(), 3),
+            (written.short_replies(), 5),
+            (self._forums(written), 14),
+            (self._sides(languages, "wahlomat", 350), 5),
             (self._sides(languages, "repnum", 400), 4),
-            (self._balanced(languages, "decidim", 700, is_reply=True), 8),
-            (self._balanced(languages, "poliinfo14", 140), 4),
+            (self._balanced(languages, "decidim", 700, is_reply=True), 9),
+            (self._balanced(languages, "poliinfo14", 140), 3),
         ]
 
     def _rows(self, collection: str, files: str) -> Iterator[dict[str, Any]]:

@@ -12,6 +12,8 @@ import srsly
 
 from spacy_argthread.ml.judge_pairs import Pair
 
+from ..corpora import consultations
+
 T = TypeVar("T")
 Labelled = tuple[Pair, str]
 Record = dict[str, Any]
@@ -23,7 +25,8 @@ _POINTS_BACK = re.compile(
     r"support|oppos|object|agree|in favou?r|against|vote|approve|reject|\bidea|\bidee|idée|\bplan"
     r"|th(is|e) (proposal|rule|bill|change)|\b(yes|no)[,.!]|賛成|反対|支持|案|favor|contra\b"
     r"|propuesta|proposta|acuerdo|acord|apoyo|suport|\bcontre|\bpour ?[.!,]|projet|accord"
-    r"|dafür|dagegen|vorschlag",
+    r"|dafür|dagegen|vorschlag|withdraw|refuse|reconsider|go ahead|about time|(drop|scrap|do) (it|this)"
+    r"|撤回|見直し|retir|ablehn",
     re.IGNORECASE,
 )
 # A consultation's first wording is its name, unless it is a command or undoes something.
@@ -59,12 +62,10 @@ class Written:
     """`folder` is the project's corpus/."""
 
     def __init__(self, folder: Path, languages: Sequence[str], rng: random.Random) -> None:
-        self.languages, self.rng = languages, rng
+        self.folder, self.languages, self.rng = folder, languages, rng
         self.prompts = srsly.read_json(folder / "written-prompts.json")["languages"]
         self.short = srsly.read_json(folder / "written-replies.json")["languages"]
-        every = (
-            c for lang in languages for c in srsly.read_jsonl(folder / f"written/{lang}.jsonl")
-        )
+        every = (each for lang in languages for each in consultations.read(folder, lang))
         self.consultations = [each for each in every if each["proposal"]]
 
     def comments(self) -> Iterator[Labelled]:
@@ -80,6 +81,20 @@ class Written:
             (question,) = rng.choices(questions, [70, 15, 15])
             pair = Pair(self.wording(consultation, turned), text, question)
             yield pair, _OPPOSITE[side] if turned else side
+
+    def letters(self) -> Iterator[Labelled]:
+        """Rambling and indirect, like real ones. Their writer marked those that cannot turn."""
+        rows = (
+            (consultation, comment)
+            for lang in self.languages
+            for consultation in srsly.read_jsonl(self.folder / f"written-letters/{lang}.jsonl")
+            for comment in consultation["comments"]
+        )
+        for consultation, comment in cycle(rows, self.rng):
+            turned = not comment["points_back"] and self.rng.random() < 0.3
+            wording = self.rng.choice(consultation["opposites" if turned else "wordings"])
+            side = comment["side"]
+            yield Pair(wording, comment["text"]), _OPPOSITE[side] if turned else side
 
     def leading_questions(self) -> Iterator[Labelled]:
         """A drawback that was asked for seldom makes its writer an opponent. A claim does."""

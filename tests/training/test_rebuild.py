@@ -50,7 +50,7 @@ def project(tmp_path, tiny_encoder, monkeypatch):
             tests={"cmv-modes": [gold_thread("pool")], "cdcp": [gold_thread("lane")]},
             **dict.fromkeys(("english", "multilingual", "people"), threads),
             written=list(written.convert(ROOT / written.REPLIES))[::60],
-            consultations=lambda lang: [next(consultations.convert(ROOT / "corpus/written", lang))],
+            consultations=lambda lang: [next(consultations.convert(ROOT / "corpus", lang))],
             english_unlabelled=lambda: [gold_thread("bus").without_labels()],
             japanese_unlabelled=lambda: [gold_thread("bus").without_labels()],
         )
