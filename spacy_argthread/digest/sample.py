@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..privacy.ids import lasting_id, writer_key
 from ..thread import Thread, tree
+from ..thread.post import SIDES
 from .intervals import Stratum, stratified, wilson
-from .verdicts import VERDICTS, lean_of
+from .verdicts import lean_of
 
 if TYPE_CHECKING:
     from .findings import Findings
@@ -113,7 +114,7 @@ class Sample:
             pairs = [(guessed[person], self._findings.sides[person]) for person in people]
             found["verdict_accuracy"] = self._accuracy([guess == truth for guess, truth in pairs])
             sizes, seen = Counter(guessed.values()), Counter(pairs)
-            found["shares"] = {s: stratified(strata(s, sizes, seen))._asdict() for s in VERDICTS}
+            found["shares"] = {s: stratified(strata(s, sizes, seen))._asdict() for s in SIDES}
         return found
 
     def _run(self, steps: list[Step]) -> int:
@@ -153,7 +154,7 @@ class Sample:
 
 def strata(side: str, sizes: Counter[str], seen: Counter[tuple[str, str]]) -> list[Stratum]:
     """How many truly take `side`, by the model's guess. `seen` counts pairs of guess and truth."""
-    checked = {guess: sum(seen[guess, truth] for truth in VERDICTS) for guess in VERDICTS}
+    checked = {guess: sum(seen[guess, truth] for truth in SIDES) for guess in SIDES}
     return [
         Stratum(sizes[guess], n, seen[guess, side] / n if n else float(guess == side))
         for guess, n in checked.items()

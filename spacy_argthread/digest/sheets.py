@@ -11,10 +11,10 @@ from ..edits.schema import proposal_key
 from ..edits.workbook import CHECKED, NOT_JUDGED, OTHER_THEMES, SET_ASIDE, THEME, VERDICT
 from ..export.text import one_line
 from ..privacy.ids import lasting_id
+from ..thread.post import SIDES
 from .counts import Item
 from .findings import Findings
 from .themes import Code
-from .verdicts import VERDICTS
 
 _SIDE_NAMES = {"for": "for", "against": "against", "neither": "no clear side"}
 
@@ -73,7 +73,7 @@ def comment_sheet(findings: Findings, data: Item) -> Sheet:
     choices = {
         THEME: tuple(names[theme["id"]] for theme in data["themes"]),
         OTHER_THEMES: None,
-        **({VERDICT: VERDICTS} if consultation.guesses or findings.checks else {}),
+        **({VERDICT: SIDES} if consultation.guesses or findings.checks else {}),
         SET_ASIDE: ("yes",),
         CHECKED: ("yes",),
     }

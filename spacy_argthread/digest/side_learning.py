@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..thread.post import Verdict
-from .verdicts import LEAN, VERDICTS
+from ..thread.post import SIDES, Verdict
+from .verdicts import LEAN
 
 MIN_CHECKS = 10
 _CHECK_WEIGHT = 5.0
@@ -57,7 +57,7 @@ class SideLearner:
         p_for, p_neither = _sigmoid(odds[n:]), _sigmoid(silence[n:])
         table = np.stack([p_for * (1 - p_neither), (1 - p_for) * (1 - p_neither), p_neither], 1)
         return {
-            post: Verdict(VERDICTS[own.index(max(own))], max(own), own[0] - own[1])
+            post: Verdict(SIDES[own.index(max(own))], max(own), own[0] - own[1])
             for post, own in zip(wanted, table.round(4).tolist(), strict=True)
         }
 

@@ -9,9 +9,10 @@ from typing import Any
 
 from ..errors import ArgthreadError, brief
 from ..readers.scales import place
+from ..thread.post import SIDES
 from .corpus import Corpus
 from .fields import Column
-from .verdicts import VERDICTS, sides_of_people
+from .verdicts import sides_of_people
 
 _N_NAMED = 8
 
@@ -45,7 +46,7 @@ def read_ticks(corpus: Corpus, column: Column, given: Mapping[str, str]) -> Tick
             f"--side: cannot tell which side these values of {brief(column.name)} take: {named}. "
             f"Give each as for, against or neither, as in --side-value {brief(unknown[0] + '=for')}"
         )
-    order = sorted(people, key=lambda value: (VERDICTS.index(sides[value]), -len(people[value])))
+    order = sorted(people, key=lambda value: (SIDES.index(sides[value]), -len(people[value])))
     return Ticks(
         column.name,
         sides_of_people((person, sides[value]) for person, own in rows for value in own),
@@ -58,6 +59,6 @@ def _key(value: object) -> str:
 
 
 def _side(side: str) -> str:
-    if _key(side) not in VERDICTS:
+    if _key(side) not in SIDES:
         raise ArgthreadError(f"--side-value: a side is for, against or neither, not {brief(side)}")
     return _key(side)

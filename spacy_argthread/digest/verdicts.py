@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from ..thread.post import SIDES as VERDICTS
-from ..thread.post import Verdict
+from ..thread.post import SIDES, Verdict
 from ..thread.verdicts import side_of
 
 SIGN = {"support": 1, None: 0, "attack": -1}
@@ -36,4 +35,4 @@ def sides_of_people(said: Iterable[tuple[int, str]]) -> dict[int, str]:
 
 def split(sides: Iterable[str]) -> dict[str, int]:
     counts = Counter(sides)
-    return {side: counts[side] for side in VERDICTS}
+    return {side: counts[side] for side in SIDES}

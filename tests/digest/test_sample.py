@@ -9,7 +9,7 @@ from scipy.stats import hypergeom
 from spacy_argthread import Thread
 from spacy_argthread.digest.intervals import stratified, wilson
 from spacy_argthread.digest.sample import strata
-from spacy_argthread.digest.verdicts import VERDICTS
+from spacy_argthread.thread import SIDES
 
 from .samples import digest_from, noisy_crowd
 
@@ -23,18 +23,18 @@ MODELS = {
 }
 CROWDS = [(0.45, 0.4, 0.15), (0.9, 0.07, 0.03)]
 SIZES = [(60, 20), (400, 100), (20_000, 20), (20_000, 300)]  # people, and those checked
-PAIRS = [(guess, truth) for truth in VERDICTS for guess in VERDICTS]
+PAIRS = [(guess, truth) for truth in SIDES for guess in SIDES]
 
 
 def simulate(model, crowd, size, checked, n_samples):
     """For each side, the share of samples whose interval holds the truth, and the mean width."""
     rng = np.random.default_rng(0)
     people = rng.multinomial(size, (np.array(crowd)[:, None] * model).ravel()).reshape(3, 3)
-    sizes = Counter(dict(zip(VERDICTS, people.sum(axis=0).tolist(), strict=True)))
+    sizes = Counter(dict(zip(SIDES, people.sum(axis=0).tolist(), strict=True)))
     found = []
     for sample in rng.multivariate_hypergeometric(people.ravel(), checked, n_samples).tolist():
         seen = Counter(dict(zip(PAIRS, sample, strict=True)))
-        found.append([stratified(strata(side, sizes, seen)) for side in VERDICTS])
+        found.append([stratified(strata(side, sizes, seen)) for side in SIDES])
     _, low, high = np.array(found).T
     truth = people.sum(axis=1, keepdims=True) / size
     return ((low <= truth + 1e-9) & (truth - 1e-9 <= high)).mean(axis=1), (high - low).mean(axis=1)
@@ -81,7 +81,7 @@ def test_the_intervals_hold_although_the_model_learns_from_the_sample(bias, n_ch
         sample = check(digest, steps, truth)
         found = digest.to_dict()["assignments"]
         right = np.mean([r["verdict"] == truth[r["number"] - 1] for r in found if not r["set"]])
-        true = {side: truth.count(side) / 200 for side in VERDICTS} | {"right": right}
+        true = {side: truth.count(side) / 200 for side in SIDES} | {"right": right}
         estimates = sample["shares"] | {"right": sample["verdict_accuracy"]}
         covered.append([own["low"] <= true[key] <= own["high"] for key, own in estimates.items()])
         gaps.append(sample["verdict_accuracy"]["share"] - right)
