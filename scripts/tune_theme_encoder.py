@@ -34,10 +34,11 @@ class Recipe(NamedTuple):
 
 
 RECIPES = {
-    "en": Recipe(ENGLISH, ("en",), 1, 3, 3),
+    "en": Recipe(ENGLISH, ("en",), 1, 2, 3),
     "xx": Recipe(MULTILINGUAL, ("ca", "de", "es", "fr", "ja"), 8, 1, 1),
 }
-WRITTEN = Path("corpus/written")
+WRITTEN, TOPICS = Path("corpus/written"), Path("corpus/written-topics")
+TOPIC_REPEATS = 2
 RANK = 32
 BATCH_SIZE = 56
 MAX_PIECES = 40
@@ -59,6 +60,19 @@ def consultations(languages: tuple[str, ...]) -> list[list[Row]]:
             rows += [(s["text"], set(s["key_points"])) for s in sentences if s["key_points"]]
             groups.append(rows)
     return groups
+
+
+def topics(languages: tuple[str, ...]) -> list[list[Row]]:
+    """Themes as wide as an analyst's, such as "Schools", where a key point is one argument."""
+    return [
+        [
+            (text, {theme["name"]})
+            for theme in consultation["themes"]
+            for text in (f"{theme['name']}. {theme['description']}", *theme["comments"])
+        ]
+        for language in languages
+        for consultation in srsly.read_jsonl(TOPICS / f"{language}.jsonl")
+    ]
 
 
 def debates(corpus: Path) -> list[list[Row]]:
@@ -87,6 +101,7 @@ def tune(language: str, corpora: Corpora = "") -> None:
     base = load_base(recipe.base)
     encoder = SentenceEncoder(base, rank=RANK, n_frozen=recipe.n_frozen, max_pieces=MAX_PIECES)
     epoch = consultations(recipe.languages) + debates(key_points) * recipe.batches_per_debate
+    epoch += topics(recipe.languages) * TOPIC_REPEATS
     order = [rows for _ in range(recipe.n_epochs) for rows in rng.sample(epoch, len(epoch))]
     optimizer = torch.optim.AdamW([p for p in encoder.parameters() if p.numel()], LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.LambdaLR(

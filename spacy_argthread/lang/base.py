@@ -53,6 +53,8 @@ class Lang:
     is_evident: Callable[[str], bool] | None = None
     has_prose: Callable[[str], bool] | None = None
     question: re.Pattern[str] = re.compile("[?？]")
+    contrast: str | None = None
+    and_more: str = ", etc."
     word_attr: str = "NORM"
 
     @cached_property

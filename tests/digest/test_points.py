@@ -4,7 +4,7 @@ from spacy_argthread import Thread
 from spacy_argthread.digest.corpus import Corpus
 from spacy_argthread.digest.themes import read_points
 from spacy_argthread.digest.themes.non_answers import are_non_answers
-from spacy_argthread.digest.themes.pieces import clauses, list_items
+from spacy_argthread.digest.themes.pieces import clauses, list_items, subject_phrases
 from spacy_argthread.lang import LANGUAGES
 
 NON_ANSWERS = [
@@ -79,6 +79,23 @@ def test_a_heading_is_never_cut_from_its_condition():
     assert "Fares are too high" in clauses("Fares are too high, because the subsidy was cut")
     hedged = "Close the road, but only if the buses can pass"
     assert clauses(hedged) == [hedged]
+
+
+def test_a_heading_does_not_stop_in_mid_sentence():
+    text = "The bus is still needed as, sadly, few of us drive"
+    assert "The bus is still needed as" not in clauses(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "phrases"),
+    [
+        ("Fund the public schools, not roads", ["Fund", "schools", "public schools", "roads"]),
+        ("学校給食の無償化", ["学校給食", "無償化"]),
+    ],
+)
+def test_a_subjects_phrase_ends_with_its_run_of_words(text, phrases):
+    others = {"the", "not", ",", "の"}
+    assert list(subject_phrases(text, lambda word: word not in others)) == phrases
 
 
 def test_greetings_and_bare_verdicts_are_no_points(post):

@@ -21,6 +21,7 @@ from spacy_argthread.digest.themes import (
     read_points,
     split_theme,
 )
+from spacy_argthread.digest.themes.headings import choose_headings
 
 from .samples import SUBJECTS, digest_from
 
@@ -82,6 +83,28 @@ def test_an_encoder_joins_comments_that_share_no_word(post):
     posts = [post(f"{s}-{word}", (f"The {word}.", "claim")) for word, s in SUBJECT_OF.items()]
     points = points_of(posts, subject_encoder())
     assert partition(points, find_themes(points)) == by_subject(posts)
+
+
+def test_a_theme_that_no_sentence_speaks_for_is_named_by_its_subject(post):
+    wishes = [
+        *("Schools need bigger playgrounds.", "Teach cooking and sewing in schools."),
+        *("Schools should start later each morning.", "Pay teachers in schools a fair salary."),
+        *("Serve fresh vegetables in schools.", "Schools must tackle online bullying."),
+        *(f"The bus fares are too high{end}" for end in (".", " now.", " for us.", " here.")),
+    ]
+    points = points_of([post(str(n), (text, "claim")) for n, text in enumerate(wishes)])
+    schools, fares = choose_headings(points, [wishes[:6], wishes[6:]])
+    assert schools == "Schools"
+    assert fares.startswith("The bus fares are too high")
+
+
+def test_a_name_that_is_only_an_example_says_so(post):
+    things = ["benches", "swings", "toilets", "bins", "lamps", "fountains", "trees", "signs"]
+    wishes = [f"We need more {thing}." for thing in things]
+    points = points_of([post(str(n), (text, "claim")) for n, text in enumerate(wishes)])
+    (name,) = choose_headings(points, [wishes])
+    assert name.removesuffix(", and related points") + "." in wishes
+    assert name.endswith(", and related points")
 
 
 @pytest.mark.parametrize("n_themes", [1, 3, 12])

@@ -25,6 +25,8 @@ _SHARPNESS = 20.0  # turns a cosine into a logit
 _NEW_NAME_WEIGHT = 0.5  # beside a found theme's seeds
 _PRIOR_WEIGHT = 0.5
 _OWN_SHARE = 0.6  # of a comment itself, beside its context, when an encoder reads a codebook
+# A codebook's descriptions share a style, which their mean shows if there are more than a few.
+_CENTRING, _FEW_CODES = 0.7, 3
 _N_ROUNDS = 4
 _MAX_SAMPLE = 2000
 _MIN_FURTHER, _MIN_BARE = 0.35, 0.5  # the least cosines for a further code, and of a bare verdict
@@ -60,7 +62,8 @@ def prototype(points: Points, code: Code) -> Floats:
     vector = points.embed(code.examples).sum(axis=0)
     if not code.seeds:
         return unit(vector + points.embed([text])[0])
-    if text.casefold().rstrip("…") not in " ".join(" ".join(code.seeds).split()).casefold():
+    own_words = text.removesuffix(points.and_more).casefold().rstrip("…")
+    if own_words not in " ".join(" ".join(code.seeds).split()).casefold():
         vector += _NEW_NAME_WEIGHT * points.embed([text])[0]
     return unit(vector + unit(points.embed(code.seeds).sum(axis=0)))
 
@@ -121,6 +124,9 @@ def _untaught(points: Points, inputs: Floats, codes: Sequence[Code]) -> tuple[Fl
     """Each post's logits, of which the last is for no theme, and each text's fit to each code."""
     is_seeded = np.array([bool(code.seeds) for code in codes])
     stated = np.stack([prototype(points, code) for code in codes])
+    if (n_described := (~is_seeded).sum()) > _FEW_CODES:
+        style = (1 - _FEW_CODES / n_described) * stated[~is_seeded].mean(axis=0)
+        stated[~is_seeded] = unit(stated[~is_seeded] - _CENTRING * style)
     vectors, priors = _adapted(points, inputs, stated, is_seeded)
     fits = points.vectors @ vectors.T
     for place, code in enumerate(codes):

@@ -15,13 +15,15 @@ from .embedding import Ints, neighbours, unit
 from .encoder import Floats
 
 _WALKS = ((4, 3), (8, 2), (14, 1))  # neighbours, and steps towards them; their results are averaged
-_MAX_DISTANCE, _MAX_DISTANCE_BY_WORDS = 0.87, 0.92
+MAX_DISTANCE = 0.84
 _SAME_MEANING = 0.56  # the cosine of two groups' centres
 _MIN_SHARE = 0.01
 _MAX_GROUPS = 25
 
 
-def cluster(vectors: Floats, n_groups: int | None = None, *, by_words: bool = False) -> list[Ints]:
+def cluster(
+    vectors: Floats, n_groups: int | None, max_distance: float = MAX_DISTANCE
+) -> list[Ints]:
     """The rows of each group, the largest first. Rows of groups that are too small are in none.
 
     There are fewer than `n_groups` only if there are fewer different vectors.
@@ -35,8 +37,7 @@ def cluster(vectors: Floats, n_groups: int | None = None, *, by_words: bool = Fa
     tree = linkage(squareform(distances, checks=False), "average")
     min_size = max(2 + (len(vectors) >= 50), round(_MIN_SHARE * len(vectors)))
     if n_groups is None:
-        cut = _MAX_DISTANCE_BY_WORDS if by_words else _MAX_DISTANCE
-        groups = _groups(fcluster(tree, cut, "distance"), min_size)
+        groups = _groups(fcluster(tree, max_distance, "distance"), min_size)
         groups = _without_twins(groups, vectors)
         if len(groups) > 1:
             return groups[:_MAX_GROUPS]

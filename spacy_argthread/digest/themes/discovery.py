@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from ...errors import ArgthreadError, brief
-from .clustering import cluster
+from .classifier import classify
+from .clustering import MAX_DISTANCE, cluster
 from .codebook import Code
 from .coding import Coding, merged
 from .embedding import draw, unit
@@ -21,6 +24,7 @@ MIN_COMMENTS = 8
 _MAX_SAMPLE = 1500
 _SPLIT_FROM = 120  # comments
 _MAX_SUBTHEMES = 6
+_MAX_DISTANCE_BY_WORDS, _JAPANESE_MAX_DISTANCE = 0.92, 0.75
 _COMMENT_WEIGHT = 0.5  # of the rest of a comment, which tells what a point's "it" is
 
 
@@ -34,7 +38,9 @@ def find_themes(points: Points, n_themes: int | None = None, first: int = 1) -> 
     texts = [points.pieces[piece].text for piece in pieces]
     comments = points.post_vectors[points.owners[pieces]]
     vectors = unit(points.embed(texts) + _COMMENT_WEIGHT * comments)
-    groups = _groups(texts, vectors, n_themes, by_words=points.encoder is None)
+    groups = _groups(texts, vectors, n_themes, _max_distance(points))
+    if n_themes is None:
+        groups = _attracting(points, groups) or groups
     names = choose_headings(points, groups)
     themes = [
         Code(f"t{number}", name, question=points.question, seeds=tuple(group))
@@ -79,7 +85,22 @@ def split_theme(
     return [*others[:place], *parts, *others[place:]]
 
 
+def _attracting(points: Points, groups: list[list[str]]) -> list[list[str]]:
+    """Stray points can end in one group, which then hardly a comment fits."""
+    codes = [Code("", group[0], seeds=tuple(group)) for group in groups]
+    sizes = Counter(chain.from_iterable(classify(points, codes, {}).codes))
+    return [group for place, group in enumerate(groups) if sizes[place] > 1]
+
+
+def _max_distance(points: Points) -> float:
+    """Words alone set like points further apart, and in Japanese the encoder sets unlike ones
+    closer together."""
+    if points.encoder is None:
+        return _MAX_DISTANCE_BY_WORDS
+    return _JAPANESE_MAX_DISTANCE if points.corpus.languages[0] == "ja" else MAX_DISTANCE
+
+
 def _groups(
-    texts: Sequence[str], vectors: Floats, n_groups: int | None, *, by_words: bool = False
+    texts: Sequence[str], vectors: Floats, n_groups: int | None, max_distance: float = MAX_DISTANCE
 ) -> list[list[str]]:
-    return [[texts[row] for row in rows] for rows in cluster(vectors, n_groups, by_words=by_words)]
+    return [[texts[row] for row in rows] for rows in cluster(vectors, n_groups, max_distance)]

@@ -22,8 +22,9 @@ from ..meaning.lexicon import lexicon
 from ..meaning.tokens import HIRAGANA, character_pairs
 from .encoder import Encoder, Floats
 
-_WORDING_SHARE = 0.3
-_N_COMPONENTS = 128
+# A word in kanji names its subject closely, and the encoder reads Japanese less well.
+_WORDING_SHARE, _JAPANESE_WORDING_SHARE = 0.3, 0.5
+_N_COMPONENTS = 256
 _CENTRING = 0.7
 _AT_ONCE = 1000
 _NO_TERM = re.compile(rf"[\W\d]+|[{HIRAGANA}]{{1,3}}|[a-z]|n't|'\w+")
@@ -64,6 +65,7 @@ class Embedding:
 
     def __init__(self, texts: Sequence[str], languages: Sequence[str], encoder: Encoder | None):
         self.encoder = encoder
+        self._share = _JAPANESE_WORDING_SHARE if languages[0] == "ja" else _WORDING_SHARE
         self._stem = lexicon(languages[0]).stem
         self._stop_words = {
             word
@@ -73,8 +75,7 @@ class Embedding:
         # The empty term keeps the vocabulary from being empty.
         self._tfidf = TfidfVectorizer(analyzer=_as_given, sublinear_tf=True, dtype=np.float32)
         weights = self._tfidf.fit_transform([*map(self.terms, texts), [""]])[:-1]
-        n_components = _N_COMPONENTS * (1 if encoder else 2)
-        *_, self._components = randomized_svd(weights, n_components, n_iter=3, random_state=0)
+        *_, self._components = randomized_svd(weights, _N_COMPONENTS, n_iter=3, random_state=0)
         # The mean of a few texts is mostly those texts themselves.
         share = _CENTRING * len(texts) / (len(texts) + 5)
         self._mean_wording = share * unit(weights @ self._components.T).mean(axis=0)
@@ -90,9 +91,7 @@ class Embedding:
         if self.encoder is None:
             return wording
         meaning = unit(self.encoder.encode(texts) - self._mean_meaning)
-        return unit(
-            np.hstack([meaning * (1 - _WORDING_SHARE) ** 0.5, wording * _WORDING_SHARE**0.5])
-        )
+        return unit(np.hstack([meaning * (1 - self._share) ** 0.5, wording * self._share**0.5]))
 
     def terms(self, text: str) -> list[str]:
         words = (word for word in tokenize(text) if word not in self._stop_words)

@@ -24,7 +24,7 @@ _CHANGES = {
     "db6b5f1be28fdd50": WEIGHTS / "en.safetensors",
     "80add3104416625c": WEIGHTS / "xx.safetensors",
 }
-_VECTORS_VERSION = 1  # of cached vectors: raise it when the changes are tuned again
+_VECTORS_VERSION = 2  # of cached vectors: raise it when the changes are tuned again
 _AT_ONCE = 500
 
 Floats = NDArray[np.float32]

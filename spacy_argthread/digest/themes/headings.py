@@ -1,10 +1,15 @@
-"""Names each group of points by one of its own sentences, or a clause of one."""
+"""Names each group of points by one of its own sentences, or a clause of one.
+
+Where the points say many things of one subject, any sentence would claim the others' count for
+itself. Such a group is named by the subject, in its own words: "Schools". If it has no one
+subject, the name says that it is only an example.
+"""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,13 +17,17 @@ from numpy.typing import NDArray
 
 from ..meaning import plain_form, read_wording, tokenize
 from .embedding import unit
-from .pieces import clauses
+from .pieces import clauses, subject_phrases
 from .points import Points
 from .text_scores import score
 
 _N_CANDIDATES = 30  # of the most typical points, and as many again of the most typical short ones
 _WIDEST = 72  # columns, of which a Japanese character takes two
 _SAME_MEANING = 0.75
+# Cosines with the other points. Below the first, a sentence gives way to a phrase above the second.
+_SPEAKS_FOR_ALL, _NAMES_THE_SUBJECT = 0.55, 0.48
+_MANY_POINTS = 6
+_FEWEST_USES, _LEAST_SHARE = 3, 0.25  # of the points, which have a phrase's words
 _NOT_A_NAME = re.compile(r"://|www\.|@|\[\w+\]|person_\d")
 # What a heading gains by its form, beside its cosine with the other points
 _LEARNED = 0.07  # times the log of the chance that it was written as a heading
@@ -36,6 +45,12 @@ def choose_headings(
     addressed = {entries[entry.parent].post.author for entry in entries if entry.parent >= 0}
     people = {plain_form(author) for author in addressed if author}
     asked = set(read_wording(points.question or "").subjects)
+
+    def is_barred(texts: Sequence[str]) -> NDArray[np.int_]:
+        likeness = (points.embed(texts) @ points.embed(headings).T).max(axis=1, initial=0)
+        has_person = [not people.isdisjoint(re.split(r"[\s,:]+", plain_form(t))) for t in texts]
+        return (likeness > _SAME_MEANING) + np.array(has_person, int)
+
     for group in groups:
         total = points.embed(group).sum(axis=0)
         sources = _candidates(points, group, total)
@@ -43,11 +58,16 @@ def choose_headings(
         vectors = points.embed(candidates)
         # A point is no evidence for itself.
         others = unit(total - points.embed([sources[text] for text in candidates]))
-        scores = (vectors * others).sum(axis=1) + _form(candidates, asked)
-        scores += _SHARED_WORDS * _shared_words(candidates, group)
-        scores -= (vectors @ points.embed(headings).T).max(axis=1, initial=0) > _SAME_MEANING
-        scores -= [not people.isdisjoint(re.split(r"[\s,:]+", plain_form(c))) for c in candidates]
-        name = _tidied(candidates[scores.argmax()])
+        fits = (vectors * others).sum(axis=1)
+        scores = fits + _form(candidates, asked) + _SHARED_WORDS * _shared_words(candidates, group)
+        best = (scores - is_barred(candidates)).argmax()
+        name = _tidied(candidates[best])
+        if fits[best] < _NAMES_THE_SUBJECT and len(set(group)) >= _MANY_POINTS:
+            name += points.and_more
+        if fits[best] < _SPEAKS_FOR_ALL and (phrases := _phrases(points, group, asked)):
+            phrase_fits = points.embed(phrases) @ unit(total) - is_barred(phrases)
+            if phrase_fits.max() > _NAMES_THE_SUBJECT:
+                name = _tidied(phrases[phrase_fits.argmax()])
         n_twins = sum(plain_form(other).startswith(plain_form(name)) for other in headings)
         is_taken = plain_form(name) in map(plain_form, headings)
         headings.append(f"{name} ({n_twins + 1})" if is_taken else name)
@@ -65,6 +85,22 @@ def _candidates(
     parts = {part: text for text in chosen for part in clauses(text)}
     fitting = {part: text for part, text in parts.items() if _width(part) <= 2 * _WIDEST}
     return fitting or parts
+
+
+def _phrases(points: Points, group: Sequence[str], asked: set[str]) -> list[str]:
+    """Those that many of the points use, each as it is mostly written."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for text in sorted(set(group)):
+        for phrase in dict.fromkeys(subject_phrases(text, points.is_subject)):
+            spellings[plain_form(phrase)][phrase] += 1
+    used = [set(read_wording(text).subjects) for text in group]
+
+    def is_shared(phrase: str) -> bool:
+        own = set(read_wording(phrase).subjects)
+        return bool(own - asked) and sum(map(own.issubset, used)) >= _LEAST_SHARE * len(group)
+
+    common = (own.most_common(1)[0][0] for own in spellings.values() if own.total() >= _FEWEST_USES)
+    return [phrase for phrase in common if is_shared(phrase) and not _NOT_A_NAME.search(phrase)]
 
 
 def _shared_words(texts: Sequence[str], group: Sequence[str]) -> NDArray[np.float64]:

@@ -1,20 +1,22 @@
-"""Cuts a sentence into the items of a list, or into the clauses that could be a heading."""
+"""Cuts a sentence into the items of a list, or into the parts that could be a heading."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from ..meaning import read_wording, tokenize
 from ..meaning.lexicon import lexicons
-from ..meaning.tokens import any_of
+from ..meaning.tokens import HIRAGANA, any_of
 
 _ITEM_BREAK = re.compile(r"(?<!&amp)[;；•●▪]|\n(?=\s*[-*–・])")
 _COMMA = re.compile(r",\s|[、，]|\s[/+]\s")
 _BULLET = re.compile(r"[\s•●▪・○]*(?:[-*–]+\s*(?=\D)|\(?\d{1,2}[.)]\s+)?")
 _LONGEST_ITEM = 5  # tokens, between commas
 _ASIDE = re.compile(r",\s|\s[-–]+\s|[—(（\[]|\.{2,}")
+_WORD_OR_MARK = re.compile(rf"(?:[^\W{HIRAGANA}]|['’-](?=\w))+|\S")
+_LONGEST_PHRASE = 3
 
 Span = tuple[int, int]
 
@@ -49,7 +51,8 @@ def clauses(text: str) -> list[str]:
             is_whole = is_statement and "clause" not in wording.kinds
         else:
             is_whole = is_statement or len(opening.split()) > 2
-        if is_whole:
+        dangles = "filler" in read_wording("".join(tokenize(opening)[-1:])).kinds
+        if is_whole and not dangles:
             found.append(opening)
     for match in _listed("reason").finditer(text):
         found.append(text[: match.start()])
@@ -57,6 +60,17 @@ def clauses(text: str) -> list[str]:
         if read_wording(reason).mood == "fact":
             found.append(reason)
     return list(dict.fromkeys(filter(None, (part.strip(" ,") for part in found))))
+
+
+def subject_phrases(text: str, is_subject: Callable[[str], bool]) -> Iterator[str]:
+    """The last words of each run of subjects: "schools" and "public schools", but not "public"."""
+    run: list[str] = []
+    for word in [*_WORD_OR_MARK.findall(text), ""]:
+        if word and is_subject(word):
+            run.append(word)
+        else:
+            yield from (" ".join(run[-n:]) for n in range(1, min(len(run), _LONGEST_PHRASE) + 1))
+            run = []
 
 
 @cache

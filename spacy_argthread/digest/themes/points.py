@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ...lang import get_language
 from ...thread.subject import opening_post
 from ..corpus import Corpus
 from ..meaning import read_wording
@@ -105,6 +106,11 @@ class Points:
             self.post_vectors + neighbours(self.post_vectors, others, _N_NEIGHBOURS) @ others
         ) / 2
 
+    @property
+    def and_more(self) -> str:
+        """What follows a heading that is only an example."""
+        return get_language(self.corpus.languages[0]).and_more
+
     def pieces_of(self, place: int) -> Ints:
         return np.arange(self.starts[place], self.starts[place + 1])
 
@@ -123,6 +129,10 @@ class Points:
             for text, row in zip(texts, known, strict=True)
         ]
         return np.array(rows, np.float32).reshape(len(texts), self.vectors.shape[1])
+
+    def is_subject(self, word: str) -> bool:
+        """Whether it names something, as "road" does, and "the", "more" and "good" do not."""
+        return bool(self._embedding.terms(word) and read_wording(word).subjects)
 
     def comment_vectors(self, posts: Sequence[int]) -> Floats:
         """Unit vectors of whole comments, in which bare verdicts count as much as points."""

@@ -6,6 +6,7 @@ from ..full_stops import FullStops
 LANG = Lang(
     code="ca",
     name="Catalan",
+    contrast=r"(?:però|tanmateix|ara bé)\b",
     stemmer="catalan",
     more_stop_words=words(
         "crec sembla gràcies hola salutacions etc sr sra l d s n m t l' d' s' n' m' t' cal caldria "

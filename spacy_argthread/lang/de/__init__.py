@@ -35,6 +35,8 @@ def _goes_on(dot: Dot) -> bool:
 LANG = Lang(
     code="de",
     name="German",
+    contrast=r"(?:aber|jedoch|allerdings|doch|trotzdem)\b",
+    and_more=" und Ähnliches",
     stemmer="german",
     more_stop_words=words("bitte danke hallo etc usw bzw ca ggf evtl finde denke mal"),
     full_stops=FullStops(

@@ -27,6 +27,8 @@ def _is_evident(prose: str) -> bool:
 LANG = Lang(
     code="en",
     name="English",
+    contrast=r"(?:but|however|yet|nevertheless|that said)\b",
+    and_more=", and related points",
     stemmer="english",
     is_evident=_is_evident,
     full_stops=FullStops(

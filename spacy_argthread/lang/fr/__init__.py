@@ -6,6 +6,7 @@ from ..full_stops import FullStops
 LANG = Lang(
     code="fr",
     name="French",
+    contrast=r"(?:mais|cependant|toutefois|pourtant|néanmoins)\b",
     stemmer="french",
     more_stop_words=words(
         "bonjour merci cordialement etc pense faut faudrait faire très bien l d s n m t c j qu"

@@ -29,6 +29,8 @@ def _is_evident(prose: str) -> bool:
 LANG = Lang(
     code="ja",
     name="Japanese",
+    contrast="しかし|ただし?、|でも|だが|ですが|とはいえ|けれど",
+    and_more="、など",
     is_evident=_is_evident,
     script=Script(sentence_gaps=sentences.sentence_gaps, runs_on=sentences.runs_on),
     tokenizer=Tokenizer(
