@@ -14,6 +14,7 @@ from .fields import Table
 from .side_learning import SideLearner
 from .themes import Code, Points
 from .ticks import Ticks
+from .verdicts import if_sure, is_guessing
 
 UNJUDGED = Verdict("neither", 0.0)
 
@@ -61,6 +62,17 @@ class Consultation:
 
         An answer that it could not judge is as much in doubt as any, and is in the sample too.
         """
+        if self.is_misread:
+            return {post: if_sure(verdict) for post, verdict in self._verdicts.items()}
+        return self._verdicts
+
+    @cached_property
+    def is_misread(self) -> bool:
+        """Whether the model could make little of the proposal's wording."""
+        return is_guessing(self._verdicts.values())
+
+    @cached_property
+    def _verdicts(self) -> dict[int, Verdict]:
         asked = sorted(self.corpus.answers) if self.proposal and not self.ticks else ()
         return {post: self.corpus.entries[post].post.verdict or UNJUDGED for post in asked}
 

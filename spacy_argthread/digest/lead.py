@@ -70,11 +70,14 @@ def _sure_gap(findings: Findings) -> tuple[int, int]:
 
 
 def _share_error(findings: Findings) -> float | None:
-    """The largest of the models that judged. None if any was not measured, in its language."""
+    """The largest of the models that judged. None if any was not measured, in its language, or if
+    they were guessing.
+    """
     corpus = findings.corpus
     threads = {corpus.entries[post].thread for post in findings.consultation.guesses}
     errors: list[Any] = [(corpus.threads[n].model or {}).get("share_error") for n in threads]
     is_measured = errors and all(isinstance(error, float | int) for error in errors)
+    is_measured = is_measured and not findings.consultation.is_misread
     return max(errors) if is_measured and not corpus.language_warnings() else None
 
 

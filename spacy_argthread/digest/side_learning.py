@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..thread.post import SIDES, Verdict
-from .verdicts import LEAN
+from .verdicts import LEAN, p_neither
 
 MIN_CHECKS = 10
 _CHECK_WEIGHT = 5.0
@@ -37,7 +37,7 @@ class SideLearner:
         self._vectors = vectors
         verdicts = [guesses[post] for post in self._posts]
         self._leans = np.array([verdict.lean for verdict in verdicts], float)
-        self._silence = _logit(np.array(list(map(_p_neither, verdicts)), float))
+        self._silence = _logit(np.array(list(map(p_neither, verdicts)), float))
 
     def learn(
         self, checks: Mapping[int, str], posts: Iterable[int] | None = None
@@ -81,11 +81,6 @@ class SideLearner:
         features = self._vectors(self._posts)
         penalty = _RIDGE * np.eye(features.shape[1], dtype=features.dtype)
         return features, features.T @ features + penalty
-
-
-def _p_neither(verdict: Verdict) -> float:
-    score, lean = verdict.score or 0.0, abs(verdict.lean or 0.0)
-    return score if verdict.side == "neither" else 1 - 2 * score + lean
 
 
 def _shift(odds: Floats, truth: NDArray[np.bool_], spread: float) -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from statistics import median
 
 from ..thread.post import SIDES, Verdict
 from ..thread.verdicts import side_of
@@ -11,10 +12,30 @@ from ..thread.verdicts import side_of
 SIGN = {"support": 1, None: 0, "attack": -1}
 LEAN = {"for": 1, "neither": 0, "against": -1}
 _CLEAR_LEAN = 0.5  # what is needed of the sum where a person's answers take both sides
+_SURE_LEAN, _FEWEST_JUDGED = 0.6, 20
 
 
 def lean_of(verdict: Verdict) -> float:
     return LEAN[verdict.side] if verdict.lean is None else verdict.lean
+
+
+def is_guessing(verdicts: Iterable[Verdict]) -> bool:
+    """Whether the model is unsure of most sides that it gives. It has then not understood the
+    proposal, and its errors do not cancel out: they all fall one way."""
+    leans = [abs(lean_of(verdict)) for verdict in verdicts if verdict.side != "neither"]
+    return len(leans) >= _FEWEST_JUDGED and median(leans) < _SURE_LEAN
+
+
+def if_sure(verdict: Verdict) -> Verdict:
+    """Or else no side. It keeps its lean, from which checks can learn."""
+    if verdict.side == "neither" or abs(lean_of(verdict)) >= _SURE_LEAN:
+        return verdict
+    return Verdict("neither", round(p_neither(verdict), 4), verdict.lean)
+
+
+def p_neither(verdict: Verdict) -> float:
+    score, lean = verdict.score or 0.0, abs(verdict.lean or 0.0)
+    return score if verdict.side == "neither" else max(0.0, 1 - 2 * score + lean)
 
 
 def side_of_person(verdicts: Sequence[Verdict]) -> str:

@@ -50,6 +50,16 @@ def test_a_lead_must_exceed_the_models_error(counts, model, lead):
     assert lead or 1 <= found["checks_needed"] <= sum(counts)
 
 
+def test_a_model_that_is_guessing_counts_only_its_sure_sides():
+    thread = counted(200, 20, share_error=0.05)
+    for post in thread.posts[30:200]:
+        post.verdict = Verdict("for", 0.6, 0.25)
+    with pytest.warns(UserWarning, match="unsure of most sides"):
+        found = proposal_of(thread, n_themes=1)
+    assert found["verdicts"] == {"for": 30, "against": 20, "neither": 170}
+    assert found["lead"] is None and found["checks_needed"]
+
+
 def test_a_campaign_alone_makes_no_lead():
     thread = counted(10, 40, share_error=0.05)
     letter = ("We the undersigned demand that the tax be raised at once.", "claim")
