@@ -12,28 +12,42 @@ from spacy_argthread.thread import Link, Post, Sentence, Thread
 
 FOLDER = Path("corpus")  # in the project's folder
 _UNDER_PROPOSAL_EVERY = 3
+_FORUM_COPIES = 5  # or real threads, in which a plain reply is rare, would drown them
 
 
 def read(folder: Path, lang: str) -> Iterator[dict[str, Any]]:
-    """Those of `written-threads` are mostly replies, and have no key points."""
     for part in ("written", "written-threads"):
         for path in (folder / part).glob(f"{lang}.jsonl"):
             yield from srsly.read_jsonl(path)
 
 
+def is_forum(record: dict[str, Any]) -> bool:
+    """Those of `written-threads` are mostly replies, and have no key points."""
+    return not record["key_points"]
+
+
 def convert(folder: Path, lang: str) -> Iterator[Thread]:
-    """Most are flat, as a digest meets them. A third have the proposal as their opening post."""
+    """Forums, and a third of the others, open with the proposal. A digest meets them flat."""
     for number, record in enumerate(read(folder, lang)):
-        key, top = f"written-{lang}-{record['id']}", None
-        if record["proposal"] and number % _UNDER_PROPOSAL_EVERY == 0:
-            claim = Sentence(0, len(record["proposal"]), role="claim", no_link=True)
-            top = Post(record["proposal"], id=key, sentences=[claim])
-        posts: list[Post] = []
-        for comment in record["comments"]:
-            parent = top if comment["reply_to"] is None else posts[comment["reply_to"]]
-            posts.append(_post(f"{key}-{len(posts)}", comment["sentences"], parent, lang))
-        meta = {"source": "consultations", "lang": lang, "group": key}
-        yield Thread([top, *posts] if top else posts, id=key, meta=meta)
+        group = f"written-{lang}-{record['id']}"
+        meta = {"source": "consultations", "lang": lang, "group": group}
+        is_opened = is_forum(record) or number % _UNDER_PROPOSAL_EVERY == 0
+        copies = (f"{group}.{n}" for n in range(_FORUM_COPIES))
+        for key in copies if is_forum(record) else [group]:
+            posts = _posts(key, record, record["proposal"] if is_opened else None)
+            yield Thread(posts, id=key, meta=meta)
+
+
+def _posts(key: str, record: dict[str, Any], opening: str | None) -> list[Post]:
+    top = None
+    if opening:
+        claim = Sentence(0, len(opening), role="claim", no_link=True)
+        top = Post(opening, id=key, sentences=[claim])
+    posts: list[Post] = []
+    for comment in record["comments"]:
+        parent = top if comment["reply_to"] is None else posts[comment["reply_to"]]
+        posts.append(_post(f"{key}-{len(posts)}", comment["sentences"], parent, record["lang"]))
+    return [top, *posts] if top else posts
 
 
 def _post(key: str, written: list[dict[str, Any]], parent: Post | None, lang: str) -> Post:

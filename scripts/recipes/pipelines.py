@@ -28,6 +28,7 @@ from .mixture import Mixture
 JAPANESE = "ja"
 _SECOND_STEPS, _REPLAY_EVERY = 220, 4
 _SECOND_RATE, _SM_SECOND_RATE = 0.0003, 0.003
+_KEPT_SHARES = {"ja_sm": 0.28}  # its written threads outnumber its real ones
 
 
 class Recipes:
@@ -86,7 +87,7 @@ class Recipes:
     def _second_round(
         self, name: str, first: Path, threads: list[Thread], rate: float = _SECOND_RATE
     ) -> Path:
-        """Against forgetting, `threads` replay old ones, and only half of the change is kept."""
+        """Against forgetting, `threads` replay old ones, and only part of the change is kept."""
         config = self.project.config(name, {"paths.init": str(first)})
         if "words" in config["paths"]:
             config["paths"]["words"] = None
@@ -101,8 +102,8 @@ class Recipes:
         second = self.project.train(
             f"{name}-second", config, lambda: self._examples(threads, config)
         )
-        path = second.with_name(f"{second.name}-mean")
-        return self.project.stage(path, lambda: average_weights(load(first), load(second)))
+        path, share = second.with_name(f"{second.name}-mean"), _KEPT_SHARES.get(name, 0.5)
+        return self.project.stage(path, lambda: average_weights(load(first), load(second), share))
 
     def _examples(self, threads: list[Thread], config: Config) -> list[Example]:
         """Japanese has its own tokenizer, as it will in ja_trf."""

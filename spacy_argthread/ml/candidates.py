@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from spacy.util import registry
 
-from .layout import Ints, Layout, spread
+from ..lang import LANGUAGES
+from .layout import Bools, Ints, Layout, spread
 
 # Takes a layout and source sentences; returns the pairs' sources and targets.
 Candidates = Callable[[Layout, Ints], tuple[Ints, Ints]]
 
+_CONTRAST = re.compile(
+    "|".join(lang.contrast for lang in LANGUAGES.values() if lang.contrast), re.IGNORECASE
+)
+
 
 @registry.misc("argthread.within_post.v1")
-def build_within_post(window: int | None = None) -> Candidates:
-    return WithinPost(window)
+def build_within_post(window: int | None = None, contrasts: bool = True) -> Candidates:
+    return WithinPost(window, contrasts)
 
 
 @registry.misc("argthread.earlier_posts.v1")
@@ -28,9 +34,13 @@ def build_earlier_posts(
 
 @dataclass(frozen=True)
 class WithinPost:
-    """The post's other sentences: those at most `window` away, and its first."""
+    """The post's other sentences: those at most `window` away, and its first.
+
+    Without `contrasts`, a sentence that opens with "But" is no reason for the one before it.
+    """
 
     window: int | None
+    contrasts: bool = True
 
     def __call__(self, layout: Layout, sources: Ints) -> tuple[Ints, Ints]:
         first, end = layout.firsts[layout.post[sources]], layout.firsts[layout.post[sources] + 1]
@@ -40,7 +50,15 @@ class WithinPost:
             (sources, first, np.minimum(first + 1, start)),
             (sources, start, np.minimum(end, sources + reach + 1)),
         ]
-        return _pairs(layout, sources, ranges)
+        sources, targets = _pairs(layout, sources, ranges)
+        if self.contrasts:
+            return sources, targets
+        keep = ~(layout.memo(opens_contrast)[sources] & (targets == sources - 1))
+        return sources[keep], targets[keep]
+
+
+def opens_contrast(layout: Layout) -> Bools:
+    return np.array([bool(_CONTRAST.match(text)) for text in layout.texts], dtype=bool)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 from spacy.util import registry
 from thinc.api import Model
 from thinc.types import Floats2d
@@ -29,7 +30,7 @@ _OPENING_SENTENCES = 3
 _OPENING_WORDS = 6
 _MIN_ECHO_CHARS = 4
 _LONGEST_RUN = 3
-_NEGATIONS, _NEGATED_WORDS = {"not", "n't", "cannot", "never", "no", "neither", "nor"}, 4
+_NEGATIONS, _NEGATED_WORDS = {"not", "n't", "cannot", "never", "no", "neither", "nor"}, 8
 
 
 @registry.architectures("argthread.NgramJudge.v1")
@@ -111,15 +112,16 @@ def _learn_vocabulary(model: Model, X: list[Pair] | None = None, Y: Any = None) 
 
 def _forward(model: Model, pairs: list[Pair], is_train: bool) -> tuple[Floats2d, Callable]:
     """It learns from whole texts. A prediction is the mean for the whole and for its plainest
-    sentence, or a few more sentences would drown "I oppose this"."""
+    sentences, or a few more would drown "I oppose this". "Good point. But ..." has two."""
     if is_train:
         return _read(model, pairs, is_train)
     parts = [[pair, *_sentences(pair)] for pair in pairs]
     logits, backprop = _read(model, [part for own in parts for part in own], is_train)
     means = []
     for own in np.split(model.ops.to_numpy(logits), np.cumsum(list(map(len, parts)))[:-1]):
-        plainest = np.abs(own[:, 0] - own[:, 1]).argmax()
-        means.append((own[0] + own[plainest]) / 2)
+        chances = softmax(own, axis=1)
+        plainness = (chances[:, 0] - chances[:, 1]) ** 2 + 1e-6
+        means.append((own[0] + np.average(own, axis=0, weights=plainness)) / 2)
     return model.ops.asarray2f(means), backprop
 
 

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+import numpy as np
 from spacy.language import Language
 from thinc.api import Model
 
-from ..ml.candidates import Candidates
-from .decoding import Decoding
+from ..doc import record
+from ..ml.candidates import Candidates, opens_contrast
+from ..ml.layout import Floats, Ints
+from ..thread import ROLES
+from .decoding import Decoding, Option
+from .encoder import Encoding
 from .linker import Linker, default_config
 from .scorers import Scorer
 
@@ -35,9 +42,10 @@ def make_inter_post_linker(
     label_weight: float,
     side_threshold: float = 0.0,
     temperature: float = 1.0,
+    yes_but: bool = False,
     scorer: Scorer | None = None,
 ) -> InterPostLinker:
-    return InterPostLinker(
+    linker = InterPostLinker(
         nlp.vocab,
         model,
         name,
@@ -46,9 +54,33 @@ def make_inter_post_linker(
         label_weight=label_weight,
         scorer=scorer,
     )
+    linker.yes_but = yes_but
+    return linker
 
 
 class InterPostLinker(Linker):
+    """With `yes_but`, a claim that opens with "But" after another takes its likeliest link, and
+    attacks unless that other one does. After an agreement, seven in ten labelled ones do."""
+
     task = "inter"
     source_role = "claim"
     target_roles = ("claim", "premise", "none")
+    yes_but = False
+
+    def costs(self, encoding: Encoding, roles: Ints) -> Floats:
+        costs, is_claim = super().costs(encoding, roles), roles == ROLES.index("claim")
+        turns = self._turns(encoding)
+        costs[turns[is_claim[turns] & is_claim[turns - 1]]] -= self.decoding.threshold or 0
+        return costs
+
+    def annotate(self, stored: record.Stored, encoding: Encoding, scores: list[Option]) -> None:
+        super().annotate(stored, encoding, scores)
+        for place in self._turns(encoding).tolist():
+            yes, but = stored.sentences[place - 1 : place + 1]
+            is_granted = yes.role == "claim" and yes.link and yes.link.label != "attack"
+            if is_granted and but.role == "claim" and but.link:
+                but.link = replace(but.link, label="attack")
+
+    def _turns(self, encoding: Encoding) -> Ints:
+        layout = encoding.layout
+        return np.flatnonzero(self.yes_but & layout.memo(opens_contrast) & (layout.position > 0))

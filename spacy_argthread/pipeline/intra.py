@@ -5,8 +5,12 @@ from __future__ import annotations
 from spacy.language import Language
 from thinc.api import Model
 
+from ..doc import record
 from ..ml.candidates import Candidates
-from .decoding import Decoding
+from ..thread import ROLES
+from .decoding import Decoding, Option
+from .encoder import Encoding
+from .head import DECIMALS
 from .linker import Linker, default_config
 from .scorers import Scorer
 
@@ -29,9 +33,10 @@ def make_intra_post_linker(
     label_weight: float,
     side_threshold: float = 0.0,
     temperature: float = 1.0,
+    unlinked_premises: bool = True,
     scorer: Scorer | None = None,
 ) -> IntraPostLinker:
-    return IntraPostLinker(
+    linker = IntraPostLinker(
         nlp.vocab,
         model,
         name,
@@ -40,9 +45,26 @@ def make_intra_post_linker(
         label_weight=label_weight,
         scorer=scorer,
     )
+    linker.unlinked_premises = unlinked_premises
+    return linker
 
 
 class IntraPostLinker(Linker):
     task = "intra"
     source_role = "premise"
     target_roles = ("claim", "premise")
+    unlinked_premises = True
+
+    def annotate(self, stored: record.Stored, encoding: Encoding, scores: list[Option]) -> None:
+        """Without `unlinked_premises`, a reason for nothing takes the likelier other role."""
+        super().annotate(stored, encoding, scores)
+        if self.unlinked_premises or encoding.roles is None:
+            return
+        links = (s.link for s in stored.sentences if s.role == "premise")
+        backed = {(link.post, link.sentence) for link in links if link}
+        places = [(p.id, i) for p in stored.thread.posts for i in range(len(p.sentences or ()))]
+        for place, sentence, row in zip(places, stored.sentences, encoding.roles, strict=True):
+            if sentence.role == "premise" and sentence.link is None:
+                roles = ("claim",) if place in backed else ("claim", "none")
+                score, sentence.role = max((row[ROLES.index(role)], role) for role in roles)
+                sentence.score = round(float(score), DECIMALS)

@@ -22,7 +22,7 @@ from ..ml.judge_pairs import Pair, find_pairs
 from ..ml.layout import Floats
 from ..ml.shim import loss_and_gradient, to_tensor
 from ..thread import SIDES, Post, Thread, Verdict
-from ..thread.verdicts import settle_links, verdict
+from ..thread.verdicts import is_mixed, settle_links, verdict
 from .base import ThreadPipe
 from .decoding import check_temperature
 from .head import DECIMALS
@@ -43,6 +43,7 @@ Judged = list[tuple[Post, Pair, Floats]]  # with the model's logits
         "proposal_threshold": 0.0,
         "link_weight": 0.0,
         "reply_threshold": 0.0,
+        "sure_threshold": 1.0,
         "scorer": {"@scorers": "argthread.verdict_scorer.v1"},
     },
     default_score_weights={"verdict_macro_f": 1.0, "verdict_acc": None, "verdict_reversed": None},
@@ -56,9 +57,12 @@ def make_verdict_classifier(
     proposal_threshold: float,
     link_weight: float,
     reply_threshold: float,
+    sure_threshold: float = 1.0,
     scorer: Scorer | None = None,
 ) -> VerdictClassifier:
-    rule = Calibration(temperature, proposal_bias, proposal_threshold, link_weight, reply_threshold)
+    rule = Calibration(
+        temperature, proposal_bias, proposal_threshold, link_weight, reply_threshold, sure_threshold
+    )
     return VerdictClassifier(nlp.vocab, model, name, calibration=rule, scorer=scorer)
 
 
@@ -67,7 +71,8 @@ class Calibration:
     """From logits to a verdict. A side that is less probable than its threshold is not given.
 
     On a proposal, `proposal_bias` is added to the logits. On a parent, the side that most of the
-    reply's links take gains `link_weight`. The sums are divided by `temperature`.
+    reply's links take gains `link_weight`, as does `neither` if they are evenly split, unless the
+    model alone gives a side `sure_threshold`. The sums are divided by `temperature`.
     """
 
     temperature: float
@@ -75,19 +80,24 @@ class Calibration:
     proposal_threshold: float
     link_weight: float
     reply_threshold: float
+    sure_threshold: float = 1.0
 
     def __post_init__(self) -> None:
         check_temperature(self.temperature)
         if len(self.proposal_bias) != len(SIDES):
             raise ArgthreadError(f"proposal_bias needs a number for each of {', '.join(SIDES)}")
-        if not (0 <= self.proposal_threshold <= 1 and 0 <= self.reply_threshold <= 1):
-            raise ArgthreadError("proposal_threshold and reply_threshold must be from 0 to 1")
+        for name in ("proposal_threshold", "reply_threshold", "sure_threshold"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise ArgthreadError(f"{name} must be from 0 to 1, not {getattr(self, name)}")
 
     def on_proposal(self, logits: Floats) -> Verdict:
         return self._decide(logits + np.array(self.proposal_bias), self.proposal_threshold)
 
-    def on_parent(self, logits: Floats, by_links: str) -> Verdict:
-        votes = np.array([side == by_links != "neither" for side in SIDES])
+    def on_parent(self, logits: Floats, by_links: str | None) -> Verdict:
+        alone = self._decide(logits, self.sure_threshold)
+        if alone.side != "neither" and self.sure_threshold < 1:
+            return alone
+        votes = np.array([side == by_links for side in SIDES])
         return self._decide(logits + self.link_weight * votes, self.reply_threshold)
 
     def _decide(self, logits: Any, threshold: float) -> Verdict:
@@ -129,7 +139,8 @@ class VerdictClassifier(ThreadPipe):
     def set_annotations(self, docs: Iterable[Doc], scores: Judged) -> None:
         for post, pair, logits in scores:
             if pair.is_reply:
-                post.verdict = self.calibration.on_parent(logits, verdict(post))
+                by_links = verdict(post) if verdict(post) != "neither" or is_mixed(post) else None
+                post.verdict = self.calibration.on_parent(logits, by_links)
                 settle_links(post, post.verdict.side)
             else:
                 post.verdict = self.calibration.on_proposal(logits)

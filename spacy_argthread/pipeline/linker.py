@@ -88,10 +88,7 @@ class Linker(Head):
         encodings = self.encodings(docs)
         roles = [self._roles(doc) for doc in docs]
         costs = np.concatenate(
-            [
-                self.decoding.role_costs(encoding, own, ROLES.index(self.source_role))
-                for encoding, own in zip(encodings, roles, strict=True)
-            ]
+            [self.costs(encoding, own) for encoding, own in zip(encodings, roles, strict=True)]
         )
         is_target = np.isin(np.concatenate(roles), [ROLES.index(r) for r in self.target_roles])
         states = self.model.ops.xp.concatenate([encoding.states for encoding in encodings])
@@ -109,9 +106,13 @@ class Linker(Head):
                 found[owner].append(Option(*fields))
         return found
 
+    def costs(self, encoding: Encoding, roles: Ints) -> Floats:
+        """The gain that each sentence's link needs."""
+        return self.decoding.role_costs(encoding, roles, ROLES.index(self.source_role))
+
     def annotate(self, stored: record.Stored, encoding: Encoding, scores: list[Option]) -> None:
         role = ROLES.index(self.source_role)
-        costs = self.decoding.role_costs(encoding, _role_numbers(stored), role)
+        costs = self.costs(encoding, _role_numbers(stored))
         chosen = best_forest((option.source, option.target, option.gain) for option in scores)
         for sentence in stored.sentences:
             if sentence.role == self.source_role:

@@ -98,8 +98,8 @@ def _trust_links(nlp: Language) -> None:
     for name, part in nlp.pipeline:
         if isinstance(part, VerdictClassifier):
             weight = max(part.calibration.link_weight, _TUNED_LINK_WEIGHT)
-            part.calibration = replace(part.calibration, link_weight=weight)
-            nlp.get_pipe_config(name)["link_weight"] = weight
+            part.calibration = replace(part.calibration, link_weight=weight, sure_threshold=1.0)
+            nlp.get_pipe_config(name).update(link_weight=weight, sure_threshold=1.0)
 
 
 class _Tuner:

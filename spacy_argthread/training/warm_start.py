@@ -54,11 +54,11 @@ def _copy_weights(
     return nlp
 
 
-def average_weights(first: Language, second: Language) -> Language:
-    """Give `second`, which was trained on from `first`, the mean of the two."""
+def average_weights(first: Language, second: Language, share: float = 0.5) -> Language:
+    """Let `second`, which was trained on from `first`, keep only this share of its change."""
     olds, news = parameters_of(_models(first)), parameters_of(_models(second))
     for old, new in zip(olds, news, strict=True):
-        new.data = (old.data + new.data) / 2
+        new.data = old.data.lerp(new.data, share)
     return second
 
 

@@ -67,6 +67,25 @@ def test_a_reply_is_judged_on_its_parent_and_its_links_agree(en_sm):
     assert to_thread(again).posts[1].verdict == reply.verdict
 
 
+def test_yes_but_grants_a_point_and_objects(en_sm):
+    posts = [
+        {"id": "1", "text": "The library should open on Sundays. Families are free that day."},
+        {"id": "2", "parent": "1", "text": "I agree about families. But the staff are few."},
+    ]
+    yes, but = to_thread(en_sm(posts)).posts[1].sentences
+    assert [(s.role, s.link.post, s.link.label) for s in (yes, but)] == [
+        ("claim", "1", "support"),
+        ("claim", "1", "attack"),
+    ]
+
+
+def test_a_premise_with_nothing_to_back_takes_another_role(en_sm):
+    doc = en_sm([{"id": "1", "text": "Last year eleven of them were late, for example."}])
+    en_sm.get_pipe("component_tagger").set_annotations([doc], [np.array([[0.3, 0.6, 0.1]])])
+    (sentence,) = en_sm.get_pipe("intra_post_linker")(doc).sents
+    assert (sentence._.role, sentence._.role_score) == ("claim", 0.3)
+
+
 def test_answers_are_put_to_the_proposal_and_other_replies_to_their_parent():
     quoting = [Sentence(0, 6, quote=True), Sentence(7, 10)]
     posts = [
@@ -87,7 +106,10 @@ def test_answers_are_put_to_the_proposal_and_other_replies_to_their_parent():
     ("labels", "side", "settled"),
     [
         (["support", "attack", "attack"], "against", ["support", "attack", "attack"]),
-        (["support", None], "against", ["attack", "attack"]),
+        (["support", None], "against", ["support", "attack"]),
+        (["support", "support", None], "against", ["attack", "attack", "attack"]),
+        (["support", "attack", "attack"], "neither", [None, None, None]),
+        (["support", "attack"], "against", ["support", "attack"]),
         ([None], "for", ["support"]),
         (["attack"], "neither", [None]),
     ],
