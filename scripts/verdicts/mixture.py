@@ -94,9 +94,11 @@ class Mixture:
                 only_if_plain(self._sides(languages, "consultations")),
                 12 if "en" in languages else 2,
             ),
-            (written.plain_statements(), 32),
+            (written.plain_statements(), 28),
+            (written.asides(), 14 if "en" in languages else 4),
+            (cycle(chain(written.replies(), written.forum_openers()), self.rng), 16),
             (written.short_replies(), 8),
-            (self._forums(written), 35),
+            (self._forums(written), 38),
         ]
 
     def _others(self) -> list[Source]:

@@ -29,9 +29,10 @@ JUDGES = {
     "ja_sm": ("ja_sm", "judge_sm"),
 }
 _MOST_ROWS = {"en_sm": 30_000, "ja_sm": 12_000}  # the others meet each draw once
+_TRAINING = {"ja_sm": {"training.max_steps": 550}}  # or it would learn its fewer rows by heart
 _SETTINGS = {  # in place of the config's
-    "ja_sm": {"proposal_threshold": 0.7, "reply_threshold": 0.85},
-    "ja_trf": {"proposal_threshold": 0.7},
+    "ja_sm": {"link_weight": 1.5, "reply_threshold": 0.72, "sure_threshold": 1.0},
+    "ja_trf": {"proposal_threshold": 0.65},
 }
 _SHIPPED_PIECES = {"text_pieces": 160, "subject_pieces": 64}
 
@@ -42,7 +43,7 @@ def mixture_of(project: Project) -> Mixture:
 
 def train(project: Project, pipeline: str) -> Path:
     name, config_name = JUDGES[pipeline]
-    config = project.config(config_name)
+    config = project.config(config_name, _TRAINING.get(name))
     n_draws = (config["training"]["max_steps"] + 1) * config["training"]["batcher"]["size"]
     rows = islice(mixture_of(project).train(name), min(n_draws, _MOST_ROWS.get(name, n_draws)))
     return project.train(f"judge-{name}", config, lambda: project.examples(list(as_threads(rows))))
@@ -72,16 +73,20 @@ def ship(trained: Path, folder: Path, held_out: list[Thread]) -> dict[str, Any]:
 
 
 def measure(nlp: Language, gold: list[Thread]) -> dict[str, Any]:
-    """`share_error` is how far the share for, among those who take a side, is from the truth: the
-    root mean square over the threads."""
+    """`share_error` is how far the side that is counted as larger is overstated, in its share of
+    those who take a side. Only such an error can name a wrong lead. It is the spread of a normal
+    error that would overstate as much, over the threads."""
     guessed = [thread.without_labels() for thread in gold]
     judge: Any = nlp.get_pipe(COMPONENT)
     judge.judge_proposal(guessed)
     pairs = list(zip(gold, guessed, strict=True))
-    errors = [abs(_share_for(true) - _share_for(guess)) for true, guess in pairs]
+    shares = [(_share_for(true), _share_for(guess)) for true, guess in pairs]
+    errors = [abs(true - guess) for true, guess in shares]
+    excess = [max(0.0, guess - true if guess > 0.5 else true - guess) for true, guess in shares]
     return score_verdicts([(_split(true), _split(guess)) for true, guess in pairs]) | {
         "worst_share_error": max(errors),
-        "share_error": round(fmean(error**2 for error in errors) ** 0.5, 3),
+        "rms_share_error": fmean(error**2 for error in errors) ** 0.5,
+        "share_error": round((2 * fmean(error**2 for error in excess)) ** 0.5, 3),
     }
 
 

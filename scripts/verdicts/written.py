@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import srsly
 
 from spacy_argthread.ml.judge_pairs import Pair
+from spacy_argthread.thread import verdicts
 
 from ..corpora import consultations
 
@@ -25,8 +26,8 @@ _POINTS_BACK = re.compile(
     r"support|oppos|object|agree|in favou?r|against|vote|approve|reject|\bidea|\bidee|idée|\bplan"
     r"|th(is|e) (proposal|rule|bill|change)|\b(yes|no)[,.!]|賛成|反対|支持|案|favor|contra\b"
     r"|propuesta|proposta|acuerdo|acord|apoyo|suport|\bcontre|\bpour ?[.!,]|projet|accord"
-    r"|dafür|dagegen|vorschlag|withdraw|refuse|reconsider|go ahead|about time|(drop|scrap|do) (it|this)"
-    r"|撤回|見直し|retir|ablehn",
+    r"|dafür|dagegen|vorschlag|withdraw|refuse|reconsider|go ahead|about time"
+    r"|(drop|scrap|do) (it|this)|撤回|見直し|retir|ablehn",
     re.IGNORECASE,
 )
 # A consultation's first wording is its name, unless it is a command or undoes something.
@@ -35,6 +36,9 @@ _NO_NAME = re.compile(
     r"|(removal|repeal|rollback|return)$",
     re.IGNORECASE,
 )
+# What real users propose to keep is nearly always the scheme that the comments are about.
+_KEEPS = re.compile(r"keep\b", re.IGNORECASE)
+_TITLE = 2  # of the letters' wordings
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
 
@@ -85,14 +89,19 @@ class Written:
     def letters(self) -> Iterator[Labelled]:
         """Rambling and indirect, like real ones. Their writer marked those that cannot turn."""
         rows = (
-            (consultation, comment)
+            (lang, consultation, comment)
             for lang in self.languages
             for consultation in srsly.read_jsonl(self.folder / f"written-letters/{lang}.jsonl")
             for comment in consultation["comments"]
         )
-        for consultation, comment in cycle(rows, self.rng):
+        for lang, consultation, comment in cycle(rows, self.rng):
             turned = not comment["points_back"] and self.rng.random() < 0.3
             wording = self.rng.choice(consultation["opposites" if turned else "wordings"])
+            if _KEEPS.match(wording) and turned:
+                wording, turned = self.rng.choice(consultation["wordings"]), False
+            title = consultation["wordings"][_TITLE]
+            if not (turned or _NO_NAME.search(title)) and self.rng.random() < 0.35:
+                wording = self.rng.choice(self.prompts[lang]["same"]).format(title)
             side = comment["side"]
             yield Pair(wording, comment["text"]), _OPPOSITE[side] if turned else side
 
@@ -164,7 +173,25 @@ class Written:
                 lead = labels.count("support") - labels.count("attack")
                 parent = _join(comments[comment["reply_to"]]["sentences"], lang)
                 pair = Pair(parent, _join(comment["sentences"], lang), is_reply=True)
-                yield pair, "for" if lead > 0 else "against" if lead < 0 else "neither"
+                yield pair, verdicts.side_of(lead)
+
+    def forum_openers(self) -> Iterator[Labelled]:
+        """The forums' first comments, as replies to the proposal."""
+        for consultation, comment in self._top_level():
+            if consultations.is_forum(consultation):
+                text = _join(comment["sentences"], consultation["lang"])
+                yield Pair(consultation["proposal"], text, is_reply=True), side_of(comment["side"])
+
+    def asides(self) -> Iterator[Labelled]:
+        """Greetings, thanks and reasons, alone. Or "Thank you" would seem to agree."""
+        rows = (
+            (consultation["proposal"], sentence["text"])
+            for consultation, comment in self._top_level()
+            for sentence in comment["sentences"]
+            if sentence["role"] != "claim" and not _POINTS_BACK.search(sentence["text"])
+        )
+        for proposal, text in cycle(rows, self.rng):
+            yield Pair(proposal, text, is_reply=self.rng.random() < 0.5), "neither"
 
     def _expand(self, text: str, patterns: Record) -> str:
         for key in filter(str.isupper, patterns):
@@ -186,7 +213,8 @@ class Written:
             pattern = rng.choice(prompts["opposite" if turned else "same"])
             return pattern.format(" ".join(named.split()))
         if turned:
-            return consultation["opposite"]
+            is_kept = name and _KEEPS.match(consultation["opposite"]) and rng.random() < 0.8
+            return self.wording(consultation, turned) if is_kept else consultation["opposite"]
         return rng.choice([consultation["proposal"], *consultation["wordings"]])
 
 

@@ -22,15 +22,22 @@ def lean_of(verdict: Verdict) -> float:
 def is_guessing(verdicts: Iterable[Verdict]) -> bool:
     """Whether the model is unsure of most sides that it gives. It has then not understood the
     proposal, and its errors do not cancel out: they all fall one way."""
-    leans = [abs(lean_of(verdict)) for verdict in verdicts if verdict.side != "neither"]
+    leans = [_sureness(verdict) for verdict in verdicts if verdict.side != "neither"]
     return len(leans) >= _FEWEST_JUDGED and median(leans) < _SURE_LEAN
 
 
 def if_sure(verdict: Verdict) -> Verdict:
     """Or else no side. It keeps its lean, from which checks can learn."""
-    if verdict.side == "neither" or abs(lean_of(verdict)) >= _SURE_LEAN:
+    if verdict.side == "neither" or _sureness(verdict) >= _SURE_LEAN:
         return verdict
     return Verdict("neither", round(p_neither(verdict), 4), verdict.lean)
+
+
+def _sureness(verdict: Verdict) -> float:
+    """The lean, given that a side is taken at all."""
+    if verdict.lean is None or verdict.score is None:
+        return 1.0
+    return abs(verdict.lean) / max(1 - p_neither(verdict), 1e-4)
 
 
 def p_neither(verdict: Verdict) -> float:

@@ -12,7 +12,7 @@ REVISIONS = {
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
     ),
-    "cross-encoder/nli-deberta-v3-base": "6c749ce3425cd33b46d187e45b92bbf96ee12ec7",
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7": (
         "b5113eb38ab63efdd7f280f8c144ea8b13f978ce"
     ),

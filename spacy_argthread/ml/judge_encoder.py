@@ -20,6 +20,9 @@ from .judge_pairs import Pair
 from .shim import TorchShim, to_tensor
 
 JUDGE_VARIABLE = "ARGTHREAD_JUDGE"
+# The hypothesis is something that the writer could say. A bare heading such as "Proposal:" wastes
+# what the base knows of inference.
+_ON_PROPOSAL, _ON_PARENT = "I am in favor of the proposal:", "I agree with the post:"
 _QUESTION_PIECES = 24
 _OTHER_PIECES = 32  # at most, for the separators, the ellipses and the subject's heading
 _CHARS_PER_PIECE = 16  # longer text could not fit, so it need not be tokenized
@@ -77,7 +80,7 @@ class _Settings:
         if pair.question:
             ids += *self._ends(pair.question, _QUESTION_PIECES), base.sep_id
         ids += *self._ends(pair.text, self.text_pieces), base.sep_id
-        ids += base.tokenize("Post:" if pair.is_reply else "Proposal:")
+        ids += base.tokenize(_ON_PARENT if pair.is_reply else _ON_PROPOSAL)
         return torch.tensor([*ids, *self._ends(pair.subject, self.subject_pieces), base.sep_id])
 
     def _ends(self, text: str, n: int) -> list[int]:
