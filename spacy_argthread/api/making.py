@@ -155,7 +155,7 @@ def _make(given: dict[str, Any]) -> Digest:
     labelling.sum_up()
     if consultation.is_misread:
         run.warn(
-            "the model is unsure of most sides, so it gives only the sure ones. Word the proposal "
+            "the model is unsure of most sides, so it counts none. Word the proposal "
             'by what it does, as in "Close Mill Road to cars", or check a sample'
         )
     edits = [*kept, *(edit for edit in loaded.edits if not isinstance(edit, Keep))]

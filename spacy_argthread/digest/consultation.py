@@ -14,7 +14,7 @@ from .fields import Table
 from .side_learning import SideLearner
 from .themes import Code, Points
 from .ticks import Ticks
-from .verdicts import if_sure, is_guessing
+from .verdicts import is_guessing, without_side
 
 UNJUDGED = Verdict("neither", 0.0)
 
@@ -63,7 +63,7 @@ class Consultation:
         An answer that it could not judge is as much in doubt as any, and is in the sample too.
         """
         if self.is_misread:
-            return {post: if_sure(verdict) for post, verdict in self._verdicts.items()}
+            return {post: without_side(verdict) for post, verdict in self._verdicts.items()}
         return self._verdicts
 
     @cached_property

@@ -21,14 +21,14 @@ def lean_of(verdict: Verdict) -> float:
 
 def is_guessing(verdicts: Iterable[Verdict]) -> bool:
     """Whether the model is unsure of most sides that it gives. It has then not understood the
-    proposal, and its errors do not cancel out: they all fall one way."""
+    proposal, and its errors do not cancel out: they fall one way, the sure ones too."""
     leans = [_sureness(verdict) for verdict in verdicts if verdict.side != "neither"]
     return len(leans) >= _FEWEST_JUDGED and median(leans) < _SURE_LEAN
 
 
-def if_sure(verdict: Verdict) -> Verdict:
-    """Or else no side. It keeps its lean, from which checks can learn."""
-    if verdict.side == "neither" or _sureness(verdict) >= _SURE_LEAN:
+def without_side(verdict: Verdict) -> Verdict:
+    """A guess keeps its lean, from which checks can learn. What a person gave stands."""
+    if verdict.score is None:
         return verdict
     return Verdict("neither", round(p_neither(verdict), 4), verdict.lean)
 

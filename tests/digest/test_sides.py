@@ -50,13 +50,13 @@ def test_a_lead_must_exceed_the_models_error(counts, model, lead):
     assert lead or 1 <= found["checks_needed"] <= sum(counts)
 
 
-def test_a_model_that_is_guessing_counts_only_its_sure_sides():
+def test_a_model_that_is_guessing_counts_no_side():
     thread = counted(200, 20, share_error=0.05)
     for post in thread.posts[30:200]:
         post.verdict = Verdict("for", 0.6, 0.25)
     with pytest.warns(UserWarning, match="unsure of most sides"):
         found = proposal_of(thread, n_themes=1)
-    assert found["verdicts"] == {"for": 30, "against": 20, "neither": 170}
+    assert found["verdicts"] == {"for": 0, "against": 0, "neither": 220}
     assert found["lead"] is None and found["checks_needed"]
 
 
