@@ -123,7 +123,7 @@ def test_every_edit_is_undone_and_redone(project):
         {"action": "split_theme", "id": first["id"]},
         {
             "action": "add_theme",
-            "name": "Ambulances",
+            "name": "Delays to ambulances",
             "description": "",
             "question": first["question"],
         },
@@ -133,7 +133,8 @@ def test_every_edit_is_undone_and_redone(project):
         {"action": "correct_sentence", "number": 1, "sentence": 0, "role": "none", "link": None},
     ]
     for edit in edits:
-        project.edit(**edit).raise_for_status()
+        answer = project.edit(**edit)
+        assert answer.is_success, answer.text
         states.append(project.digest())
         assert states[-1] != states[-2]
     for direction, expected in (("undo", states[-2::-1]), ("redo", states[1:])):
