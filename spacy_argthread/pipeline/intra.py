@@ -11,7 +11,7 @@ from ..thread import ROLES
 from .decoding import Decoding, Option
 from .encoder import Encoding
 from .head import DECIMALS
-from .linker import Linker, default_config
+from .linker import Linker, default_config, sentence_places
 from .scorers import Scorer
 
 
@@ -62,7 +62,7 @@ class IntraPostLinker(Linker):
             return
         links = (s.link for s in stored.sentences if s.role == "premise")
         backed = {(link.post, link.sentence) for link in links if link}
-        places = [(p.id, i) for p in stored.thread.posts for i in range(len(p.sentences or ()))]
+        places = sentence_places(stored)
         for place, sentence, row in zip(places, stored.sentences, encoding.roles, strict=True):
             if sentence.role == "premise" and sentence.link is None:
                 roles = ("claim",) if place in backed else ("claim", "none")

@@ -117,7 +117,7 @@ class Linker(Head):
         for sentence in stored.sentences:
             if sentence.role == self.source_role:
                 sentence.link, sentence.no_link = None, True
-        places = [(p.id, i) for p in stored.thread.posts for i in range(len(p.sentences or ()))]
+        places = sentence_places(stored)
         for source, target, gain, probability, support, attack in scores:
             if chosen.get(source) != target:
                 continue
@@ -209,6 +209,11 @@ class Linker(Head):
         logits = to_tensor(self.model.predict(inputs)).cpu()
         linked = log_softmax_by_source(logits[:, 0] / temperature, to_tensor(sources)).exp()
         return linked.numpy(), logits[:, 1:].softmax(dim=1).numpy()
+
+
+def sentence_places(stored: record.Stored) -> list[tuple[str, int]]:
+    """Each sentence's post and its number there, as a link names it."""
+    return [(p.id, i) for p in stored.thread.posts for i in range(len(p.sentences or ()))]
 
 
 def _role_numbers(stored: record.Stored) -> Ints:
