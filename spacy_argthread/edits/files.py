@@ -75,7 +75,7 @@ def load_corrections(
         elif not (path := Path(own)).is_file():
             problem = "is not a file" if path.exists() else "does not exist"
             raise ArgthreadError(f"--corrections takes a sheet or a saved file; {path} {problem}")
-        elif _is_json(path):
+        elif path.suffix.lower() == ".json" or _is_json(path):
             _read_json(path, loaded)
         elif (edits := read_workbook(path, loaded.problems.append)) is not None:
             loaded.edits += edits
@@ -104,7 +104,7 @@ def _read_json(path: Path, loaded: Loaded) -> None:
         data = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise ArgthreadError(f"{path} is not whole, valid JSON: {error}") from error
-    if data.get("format") != FORMAT:
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ArgthreadError(f"{path} is not a corrections file from the workbench or a report")
     if data.get("version") not in (1, VERSION):
         raise ArgthreadError(

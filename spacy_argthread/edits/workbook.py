@@ -10,13 +10,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import ArgthreadError
+from ..errors import ArgthreadError, ThreadError
 from ..export.added import Cells
 from ..export.sheet import column_key
 from ..export.tables import unguarded
 from ..export.text import one_line
 from ..io.sheets import sheets
 from ..io.sources import Source
+from ..privacy.ids import lasting_id
 from ..sheet.rows import TICKS, choose
 from .schema import Add, Check, Checked, Comment, Delete, Edit, Rename, Renamed, Theme
 
@@ -58,6 +59,7 @@ def pack(record: Record) -> str:
 def read_workbook(path: Path, refuse: Callable[[str], None]) -> list[Edit] | None:
     """None for any other sheet. One page of the workbook, saved as CSV, will do."""
     pages: dict[str, list[_Row]] = {}
+    unmarked = []
     try:
         for title, rows in sheets(Source(path, str(path), None)):
             for _, header in islice(rows, _TITLE_ROWS):
@@ -69,15 +71,23 @@ def read_workbook(path: Path, refuse: Callable[[str], None]) -> list[Edit] | Non
                             f"reads version {VERSION}"
                         )
                     page = f"{path}, {title}" if title else str(path)
-                    found = _rows(page, header, marks.index(mark), rows, not title, refuse)
+                    found = list(_rows(page, header, marks.index(mark), rows, not title, refuse))
+                    _check_order(found, mark[1])
+                    for name in _lost_columns(found, mark[1]):
+                        refuse(f'{page}: no column is called "{name}". Was its heading changed?')
                     pages.setdefault(mark[1], []).extend(found)
                     break
+            else:
+                unmarked.append(title)
     except ArgthreadError as error:
         if getattr(error, "source", None):
             raise
         raise ArgthreadError(f"{path}: {error}") from error
     if not pages:
         return None
+    for title in unmarked:
+        if title in ("Themes", "Comments"):
+            refuse(f"{path}, {title}: not read, as its last column or its header row is missing")
     edits, themes = _theme_edits(pages.get("theme", []), refuse)
     return edits + _checks(pages.get("comment", []), themes, str(path), refuse)
 
@@ -113,6 +123,28 @@ def _rows(
                 is_taken = key in record["columns"] or name in row.added
                 row.added[f"{name} ({i + 1})" if is_taken else name or f"column {i + 1}"] = cell
         yield row
+
+
+def _check_order(rows: list[_Row], kind: str) -> None:
+    """An id that is shown nowhere was only rewritten, as a spreadsheet does with 1.10 or 007."""
+    column = "id" if kind == "theme" else "post"
+    cells = [row.own.get(column) for row in rows]
+    ids = cells if kind == "theme" else list(map(lasting_id, cells))
+    shown = set(ids)
+    for row, id in zip(rows, ids, strict=True):
+        if id != row.record[column] and row.record[column] in shown:
+            raise ThreadError(
+                "its record, in the last column, is another row's. Were only some columns sorted?",
+                row.where,
+            )
+
+
+def _lost_columns(rows: list[_Row], kind: str) -> list[str]:
+    """The editable ones that are missing, if an added column may be one of them renamed."""
+    if not (row := next((row for row in rows if row.added), None)):
+        return []
+    editable = ["name"] if kind == "theme" else row.record["cells"]
+    return [name for name in editable if column_key(name) not in row.own]
 
 
 def _theme_edits(

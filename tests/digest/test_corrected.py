@@ -8,6 +8,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from spacy_argthread import ArgthreadError
+from spacy_argthread.edits.files import load_corrections
+
 from .samples import PROPOSAL, digest_from
 
 NIGHT_BUS = "Please see to the night bus."
@@ -77,6 +80,8 @@ def test_a_saved_file_is_applied_and_what_cannot_be_is_named(run, consultation, 
         ('{"format": "argthread-corrections", "version": 3}', "has version 3"),
         ('{"format": "argthread-corrections", "version": 1, "posts": 3}', "must be a valid list"),
         ('{"posts": []}', "is not a corrections file"),
+        ('[{"edit": "check"}]', "is not a corrections file"),
+        ('// Mill Road\n{"format": "argthread-corrections"}', "not whole, valid JSON"),
     ],
 )
 def test_a_wrong_file_is_refused(run, debate, content, message):
@@ -145,6 +150,41 @@ def test_a_workbook_carries_merged_added_and_deleted_themes(heard, judged, tmp_p
     heard.save(path := tmp_path / "digest.xlsx")
     again = digest_from(judged, corrections=path)
     assert again.to_records() == heard.to_records() and not again.unapplied
+
+
+@pytest.mark.parametrize("page", ["Themes", "Comments"])
+def test_a_sheet_without_its_last_column_is_named(heard, tmp_path, page):
+    heard.save(path := tmp_path / "digest.xlsx")
+    book = openpyxl.load_workbook(path)
+    book[page].delete_cols(book[page].max_column)
+    book.save(path)
+    [problem] = load_corrections([path], print).problems
+    assert f"{page}: not read, as its last column" in problem
+
+
+@pytest.mark.parametrize(("page", "column"), [("Themes", "name"), ("Comments", "theme")])
+def test_a_changed_heading_is_named(heard, tmp_path, page, column):
+    heard.save(path := tmp_path / "digest.xlsx")
+    edit(path, page, {1: {column: "final"}})
+    [problem] = load_corrections([path], print).problems
+    assert f'{page}: no column is called "{column}"' in problem
+
+
+@pytest.mark.parametrize("page", ["Themes", "Comments"])
+def test_rows_sorted_without_their_records_are_refused(heard, tmp_path, page):
+    heard.save(path := tmp_path / "digest.xlsx")
+    first, second = (dict(list(row.items())[:-1]) for row in rows_of(path, page)[:2])
+    edit(path, page, {2: second, 3: first})
+    with pytest.raises(ArgthreadError, match=f"{page}, row 2: .* only some columns sorted"):
+        load_corrections([path], print)
+
+
+def test_an_id_rewritten_as_another_s_is_not_taken_for_sorting(heard, tmp_path):
+    heard.save(path := tmp_path / "digest.xlsx")
+    first, second, *_ = rows_of(path, "Themes")
+    edit(path, "Themes", {2: {"id": second["id"], "name": "Trams"}})
+    [rename] = load_corrections([path], print).edits
+    assert [(own.theme.id, own.name) for own in rename.themes] == [(first["id"], "Trams")]
 
 
 def test_two_themes_swap_names_and_two_of_one_name_merge(heard, judged, tmp_path):

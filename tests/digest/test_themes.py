@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 
 from spacy_argthread import ArgthreadError, Thread
@@ -246,7 +247,7 @@ def test_a_codebook_of_one_theme_takes_only_its_own_comments(run, consultation):
     [
         ("id,name\na,Buses\n\na,Parks\n", "row 4: the id 'a' is also that of row 2"),
         ('id,name,examples\na,Buses,"One\nTwo"\nb, ,x\n', "row 3: the theme has no name"),
-        ("id,label\na,Buses\n", "row 1: no column is called name"),
+        ("id,label\na,Buses\n", "row 1: no column is called name. .* first sheet"),
         ("id,name\na,Buses\nb,Parks\nc,Roads\nd,Rent,rates\n", "row 5: it has more cells"),
         ("id,name\n", "has 0 themes"),
     ],
@@ -255,6 +256,21 @@ def test_a_faulty_codebook_is_refused_by_row(tmp_path, sheet, message):
     (tmp_path / "themes.csv").write_text(sheet)
     with pytest.raises(ArgthreadError, match=message):
         read_codebook(tmp_path / "themes.csv")
+
+
+def test_a_repeated_header_is_no_theme(tmp_path):
+    (path := tmp_path / "themes.csv").write_text("id,name\na,Buses\nid,name\nb,Parks\n")
+    assert read_codebook(path) == [Code("a", "Buses"), Code("b", "Parks")]
+    path.write_text("name\nLogo\nName\n")
+    assert [code.name for code in read_codebook(path)] == ["Logo", "Name"]
+
+
+def test_a_note_beside_a_workbook_s_themes_is_passed_over(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "name"])
+    book.active.append(["a", "Buses", None, "Ask Jo"])
+    book.save(path := tmp_path / "themes.xlsx")
+    assert read_codebook(path) == [Code("a", "Buses")]
 
 
 def test_a_column_gives_the_themes(run, consultation):

@@ -70,8 +70,8 @@ def read_codebook(path: Path) -> list[Code]:
     header = [fold(cell) for cell in rows[first][1]] if rows else []
     if "name" not in header:
         raise ArgthreadError(
-            f"{path}, row {rows[first][0] if rows else 1}: no column is called name. A sheet of "
-            f"themes has a row that names its columns: {', '.join(COLUMNS)}"
+            f"{path}, row {rows[first][0] if rows else 1}: no column is called name. Themes are "
+            f"read from the first sheet, under a row that names its columns: {', '.join(COLUMNS)}"
         )
     codes: list[Code] = []
     row_of: dict[tuple[str | None, str], int] = {}
@@ -81,7 +81,9 @@ def read_codebook(path: Path) -> list[Code]:
     for line, cells in rows[first + 1 :]:
         row = line - extra_lines
         extra_lines += 0 if is_workbook else sum(cell.count("\n") for cell in cells)
-        if any(cell.strip() for cell in cells[len(header) :]):
+        if len(cells) > 1 and list(map(fold, cells)) == header:  # sheets joined end to end
+            continue
+        if not is_workbook and any(cell.strip() for cell in cells[len(header) :]):
             raise ArgthreadError(
                 f"{path}, row {row}: it has more cells than there are columns. Put quotation "
                 "marks round a text that holds a comma"
