@@ -310,3 +310,57 @@ def test_a_question_with_short_answers_is_not_left_in_silence(write, load):
     text = "Comment,What next?\nClose it.,Trees\nKeep it.,Plant more trees.\nNo.,Nothing\n"
     with pytest.warns(ThreadWarning, match="more text in 'What next.'"):
         load(write("a.csv", text))
+
+
+def spaced(heading, labels, texts):
+    return heading + "".join(f"{a}, {b}\n" for a, b in zip(labels, texts, strict=True))
+
+
+WARDS = ["North", "South", "North"]
+QUOTED = [f'"{text}"' for text in LONG]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("text", "column", "labels"),
+    [
+        (spaced("Ward, Reasons\n", WARDS, LONG), "Ward", WARDS),
+        (spaced("ward, reasons\n", WARDS, LONG), "ward", WARDS),
+        (spaced("Road survey\n\nWard, Reasons\n", WARDS, LONG), "Ward", WARDS),
+        (spaced("Road survey\nWard, Reasons\n", WARDS, QUOTED), "Ward", WARDS),
+        (spaced("Ward, Reasons\n", WARDS, LONG) + "West\nEast,\n", "Ward", WARDS),
+        (spaced("Ward, Why?\n", ['"A, B"', "C", "D"], LONG), "Ward", ["A, B", "C", "D"]),
+        (spaced("", WARDS, QUOTED), "column 1", WARDS),
+        (spaced("", "789", LONG), "column 1", ["7", "8", "9"]),
+    ],
+)
+def test_two_columns_with_a_space_after_the_comma(write, load, text, column, labels, end):
+    result = load(write("a.csv", text.replace("\n", end)))
+    assert (result.texts, [post.meta[column] for post in result.posts]) == (LONG, labels)
+
+
+def test_a_row_that_lacks_the_space_is_kept(write, load):
+    text = spaced("Ward, Reasons\n", WARDS * 2, LONG * 2).replace("North, ", "North,", 1)
+    assert load(write("a.csv", text)).texts == LONG * 2
+
+
+def test_commas_in_the_second_of_two_spaced_columns_stay(write, load):
+    texts = ["It costs 1,000, or more.", "Keep it.\nShops, too, need it.", LONG[0]]
+    text = spaced("Survey\nWard, Reasons\n", WARDS, [texts[0], f'"{texts[1]}"', texts[2]])
+    assert load(write("a.csv", text)).texts == texts
+
+
+@pytest.mark.parametrize("heading", ["", "Views\n"])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Yes, close the road.", "No, keep it open.", "Yes, try it, then decide."],
+        ["No, I would not use it.", "Yes, I like it, mostly.", "Yes, I think so."],
+        ["No, Mill Road is unsafe.", "Yes, London did it.", "Well, Tom says so."],
+        ["Close the road, as it is unsafe", "Keep it open, for the shops", "Try it, then decide"],
+        ["Too dear for us, frankly", "Keep it open, for the shops.", "Try it, then decide."],
+        ["In 2019, it was shut.", "In 2020, it was open.", "At 8, it is jammed."],
+    ],
+)
+def test_prose_with_commas_is_one_column(write, load, heading, texts):
+    assert load(write("a.csv", heading + "\n".join(texts))).texts == texts
