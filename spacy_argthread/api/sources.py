@@ -14,11 +14,10 @@ from ..readers.reading import Reading
 from ..readers.receipt import Receipt
 from ..thread import Post, Thread
 from ..thread.schema import as_thread
+from .exports import Export, is_mostly_shared, row_of
 from .run import Run
 
 Row = tuple[str | None, str, Any]  # a question, a text, and the row's id or else its hash
-_TELLING_CHARS = 12
-_MIN_SHARED = 2
 
 
 class NoPostsError(ArgthreadError):
@@ -70,10 +69,7 @@ def is_doc(value: Any) -> bool:
 
 
 def _without_repeats(threads: list[Thread], run: Run) -> list[Thread]:
-    """Two files are exports of one consultation if most rows of either are in the other.
-
-    Only the longer texts show that, and each only once: any two surveys share their "None"s.
-    """
+    """Two files are exports of one consultation if most rows of either are in the other."""
     files: dict[str | None, list[int]] = defaultdict(list)
     for number, thread in enumerate(threads):
         files[_file_of(thread)].append(number)
@@ -81,21 +77,25 @@ def _without_repeats(threads: list[Thread], run: Run) -> list[Thread]:
         return threads
     kept: dict[int, Thread] = {}
     later: Counter[Row] = Counter()
+    exports: list[Export] = []
     n_repeats = 0
     for numbers in reversed(files.values()):
-        rows = Counter(key for n in numbers for key in _rows(threads[n]))
+        exports.append(export := Export([threads[n] for n in numbers]).aligned(exports))
+        rows = Counter(key for thread in export.threads for key in _rows(thread))
         shared = rows & later
-        n_shared, *sizes = (
-            sum(len(k[1]) >= _TELLING_CHARS for k in c) for c in (shared, rows, later)
-        )
-        if 2 * n_shared <= min(sizes) or n_shared < _MIN_SHARED:
+        if not is_mostly_shared(*([key[1] for key in c] for c in (shared, rows, later))):
             shared.clear()
         n_repeats += shared.total()
-        kept |= {n: _without(threads[n], shared) for n in numbers}
+        kept |= {n: _without(own, shared) for n, own in zip(numbers, export.threads, strict=True)}
         later |= rows
     if not n_repeats:
         return threads
     run.note(f"{n_repeats:,} comments or ticks are in a later export too, and count once.")
+    writers = {row_of(post) for own in kept.values() for post in own.posts}
+    for number, own in kept.items():  # one export may lack the question that someone answered
+        if ticks := own.extra.get("ticks"):
+            ticks = [tick for tick in ticks if tick.get("row") not in writers]
+            kept[number] = replace(own, extra=own.extra | {"ticks": ticks})
     return [own for _, own in sorted(kept.items()) if own.posts or own.extra.get("ticks")]
 
 
@@ -105,7 +105,7 @@ def _file_of(thread: Thread) -> str | None:
 
 
 def _key(thread: Thread, post: Post) -> Row:
-    return thread.question, post.text, post.extra.get("row", post.id)
+    return thread.question, post.text, row_of(post)
 
 
 def _tick_key(tick: Mapping[str, Any]) -> Row:

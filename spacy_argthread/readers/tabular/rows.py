@@ -30,7 +30,7 @@ from .survey_tools import is_trial
 from .table import Item, Table
 
 _HTML = re.compile(r"<(p|div)[ >].*</(p|div|ul|ol|blockquote)>", re.DOTALL)
-_POSITION = re.compile(r"column 1|Unnamed: 0|index")  # a data frame's row numbers
+POSITION = re.compile(r"column 1|Unnamed: 0|index")  # a data frame's row numbers
 
 
 class Rows:
@@ -128,7 +128,7 @@ class Rows:
         said = [
             " ".join((to_id(cell) or "").casefold().split())
             for name, cell in cells.items()
-            if not (_POSITION.fullmatch(name) or name == self._fields.get("id"))
+            if not (POSITION.fullmatch(name) or name == self._fields.get("id"))
             and (name not in self._columns.all or self._columns.all[name].kind != "time")
         ]
         return _digest(*sorted(filter(None, said)))
