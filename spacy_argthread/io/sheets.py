@@ -11,7 +11,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time
-from itertools import chain, dropwhile, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +24,6 @@ Row = tuple[int, list[str]]  # the line or row number, and the cells
 _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\x1f"  # in a list of comments, commas are often left unquoted
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
-_FIRST_CELL = re.compile(r'^("[^"]*"|[^,"]*),')
-_FIGURE = re.compile(r"[A-Z#-]{0,3}\d[\d.:/TZ+ -]*")
 _XML_ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff])_")
 
 
@@ -57,10 +55,6 @@ def _delimited_rows(source: Source, checked: bool) -> Iterator[Row]:
     hint = _SEPARATOR_HINT.match(head)
     separator = hint[1] if hint else _find_separator(head, source.suffix)
     quoting: Any = csv.QUOTE_NONE if _is_unquoted(head, separator) else csv.QUOTE_MINIMAL
-    is_pairs = not hint and separator == _ONE_COLUMN and _is_pairs(head)
-    lines = source.lines(mark_long=True)
-    if is_pairs:  # only the first comma separates
-        lines = (_FIRST_CELL.sub(rf"\1{separator}", text) for text in lines)
     ended = False
 
     def end() -> Iterator[str]:
@@ -69,10 +63,10 @@ def _delimited_rows(source: Source, checked: bool) -> Iterator[Row]:
         yield from ()
 
     reader = csv.reader(
-        chain(lines, end()),
+        chain(source.lines(mark_long=True), end()),
         delimiter=separator,
         quoting=quoting,
-        skipinitialspace=is_pairs or _is_spaced(head),
+        skipinitialspace=_is_spaced(head),
     )
     line = 1
     try:
@@ -82,8 +76,6 @@ def _delimited_rows(source: Source, checked: bool) -> Iterator[Row]:
                     "a quoted cell that starts in this row is never closed: the file is "
                     "truncated, or has a stray quotation mark"
                 )
-            if is_pairs:  # a quoted cell may go on for lines
-                cells = [cell.replace(separator, ",") for cell in cells]
             if checked:
                 source.check_decoded("".join(cells))
             if not (hint and line == 1) and cells != ["\x1a"]:
@@ -108,49 +100,16 @@ def _find_separator(head: str, suffix: str) -> str:
             return 0, 0, 0
         ((width, count),) = Counter(map(len, split)).most_common(1)
         evenness = (count + sum(len(row) < width for row in split) / 2) / len(rows)
-        labels = [row for row in split[:30] if not _ends_sentence(row[-1])]
+        labels = [row for row in split[:30] if not row[-1].endswith((".", "!", "。"))]
         n_known = max((len(KNOWN.intersection(map(fold, row))) for row in labels), default=0)
         is_prose = 5 * sum(row[1].startswith(" ") for row in split) >= 4 * len(split)
-        runs_on = _runs_on(split[0]) and 2 * sum(map(_runs_on, split)) > len(split)
-        is_prose &= runs_on or not (evenness == 1 and len(rows) > 2 and rows[0] in labels)
+        is_prose &= not (evenness == 1 and len(rows) > 2 and rows[0] in labels)
         if n_known < 2 and (evenness < 0.5 or is_prose) and not (n_known and len(rows[0]) > 1):
             return 0, 0, 0
         return min(n_known, 2), round(evenness, 1), width
 
     best = max(("\t" if suffix in (".tsv", ".tab") else ",") + _SEPARATORS, key=merit)
     return best if any(merit(best)) else _ONE_COLUMN
-
-
-def _ends_sentence(cell: str) -> bool:
-    return cell.rstrip('" ').endswith((".", "!", "。"))
-
-
-def _runs_on(row: list[str]) -> bool:
-    """Whether the first comma is in mid-sentence, as in `Well, buses need it`."""
-    return row[0][:1].isupper() and row[1].lstrip()[:1].islower()
-
-
-def _is_pairs(head: str) -> bool:
-    """Whether lines that look like prose are a short cell, a comma and a space, and a text.
-
-    Headings, figures or quoting have to show it: `North, Close it.` is too like `No, Mill Road.`
-    """
-    reader = csv.reader(io.StringIO(head, newline=""), skipinitialspace=True)
-    lines = list(islice(filter(any, reader), 200))
-    rows = list(dropwhile(lambda row: len(row) == 1, lines))
-    split = [row for row in rows if len(row) > 1]
-    if len(split) < max(2, 0.7 * len(rows), len(lines) / 2):
-        return False
-    if sum(len(row[0]) for row in split[1:]) > sum(len("".join(row[1:])) for row in split[1:]):
-        return False
-    n_figures = sum(bool(_FIGURE.fullmatch(row[0])) for row in split[1:])
-    n_quoted = len(re.findall(r'(?m)^[^,"\r\n]*, "(?:[^"]|"")*+" *\r?$', head))
-    if 2 * max(n_figures, n_quoted) > len(split):
-        return True
-    is_headed = len(rows[0]) == 2 and not _ends_sentence(rows[0][1])
-    n_capitals = sum(row[1][:1].isupper() and not re.match(r"I\b", row[1]) for row in split)
-    n_small = sum(row[1][:1].islower() for row in split[1:])
-    return is_headed and n_capitals > max(1, 2 * n_small)
 
 
 def _is_spaced(head: str) -> bool:
