@@ -17,10 +17,11 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from spacy_argthread.digest.meaning import read_wording, tokenize
 from spacy_argthread.digest.meaning.tokens import JAPANESE
+from spacy_argthread.digest.themes.pieces import subject_phrases
 from spacy_argthread.digest.themes.text_scores import WEIGHTS, features
 
-WRITTEN = Path("corpus/written")
-INVERSE_PENALTY = {"non_answer": 30.0, "point": 5.0, "heading": 3.0}
+WRITTEN, NAMES = Path("corpus/written"), Path("corpus/written-theme-names.json")
+INVERSE_PENALTY = {"non_answer": 30.0, "point": 5.0, "heading": 3.0, "subject": 3.0}
 LONGEST_HEADING = 16  # tokens; longer sentences would teach only that headings are short
 
 Example = tuple[str, str, bool]
@@ -42,6 +43,12 @@ def examples(consultation: dict[str, Any], rng: random.Random) -> Iterator[Examp
                 yield "point", sentence["text"], bool(sentence["key_points"])
             if len(tokenize(sentence["text"])) <= LONGEST_HEADING:
                 yield "heading", sentence["text"], False
+            if phrases := _phrases(sentence["text"]):
+                yield "subject", rng.choice(phrases), False
+
+
+def _phrases(text: str) -> list[str]:
+    return list(subject_phrases(text, lambda word: bool(read_wording(word).subjects)))
 
 
 def _fragment(text: str, rng: random.Random) -> str:
@@ -59,6 +66,8 @@ def train() -> None:
         for consultation in srsly.read_jsonl(path)
         for example in examples(consultation, rng)
     ]
+    names = (name for own in srsly.read_json(NAMES)["languages"].values() for name in own)
+    rows += [("subject", phrase, True, name) for name in names for phrase in _phrases(name)]
     weights = {}
     for name, inverse_penalty in INVERSE_PENALTY.items():
         texts, labels, groups = zip(*(row[1:] for row in rows if row[0] == name), strict=True)

@@ -54,6 +54,7 @@ class Lang:
     has_prose: Callable[[str], bool] | None = None
     question: re.Pattern[str] = re.compile("[?？]")
     contrast: str | None = None
+    both: str = "{} & {}"
     and_more: str = ", etc."
     word_attr: str = "NORM"
 

@@ -22,6 +22,8 @@ from spacy_argthread.digest.themes import (
     read_points,
     split_theme,
 )
+from spacy_argthread.digest.themes.clustering import cluster, cohesion, cores
+from spacy_argthread.digest.themes.embedding import unit
 from spacy_argthread.digest.themes.headings import choose_headings
 
 from .samples import SUBJECTS, digest_from
@@ -97,6 +99,41 @@ def test_a_theme_that_no_sentence_speaks_for_is_named_by_its_subject(post):
     schools, fares = choose_headings(points, [wishes[:6], wishes[6:]])
     assert schools == "Schools"
     assert fares.startswith("The bus fares are too high")
+
+
+def test_a_theme_with_two_subjects_is_named_by_both_and_not_by_the_town(post):
+    wishes = [
+        *("Westby lacks jobs outside farming.", "Attract jobs, say the graduates of Westby."),
+        *("Apprentices find few jobs.", "Wages barely cover childcare in Westby."),
+        *("Cleaners deserve decent wages.", "Nurses leave Westby over wages."),
+    ]
+    others = [f"The bus fares in Westby are too high{end}" for end in "..!?!."]
+    points = points_of([post(str(n), (text, "claim")) for n, text in enumerate(wishes + others)])
+    assert choose_headings(points, [wishes, others])[0] in ("Jobs and wages", "Wages and jobs")
+
+
+def test_points_that_are_only_off_the_main_subject_make_no_theme_together():
+    rng = np.random.default_rng(0)
+    subject, *concerns = np.eye(300)[:4]
+    centres = np.repeat(
+        [subject + concerns[0], subject + concerns[1], concerns[2]], [90, 60, 12], 0
+    )
+    noise = rng.normal(size=(len(centres) + 40, 300)) / 300**0.5
+    vectors = unit(np.vstack([centres, np.zeros((40, 300))]) + noise)
+    vectors = unit(vectors - 0.7 * vectors.mean(axis=0))
+    groups = cores(vectors, cluster(vectors, None))
+    themes = [g for g, own in zip(groups, cohesion(vectors, groups), strict=True) if own > 0.27]
+    assert [(rows.min(), rows.max()) for rows in themes] == [(0, 89), (90, 149), (150, 161)]
+
+
+@pytest.mark.parametrize(
+    ("other", "n_themes"), [("Far higher fees", 2), ("Lower fees", 3), ("No higher fees", 3)]
+)
+def test_themes_whose_names_mean_the_same_are_one_but_opposites_are_not(post, other, n_themes):
+    names = ["Higher fees", other, "Dark paths"]
+    encoder = subject_encoder(model=lambda texts: np.eye(2)[[int("fees" in t) for t in texts]])
+    points = points_of([post(name, (name, "claim")) for name in names], encoder)
+    assert len(discovery._join_namesakes(points, [[name] for name in names], names)) == n_themes
 
 
 def test_a_name_that_is_only_an_example_says_so(post):

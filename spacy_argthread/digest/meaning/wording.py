@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from .lexicon import Word, lexicons
@@ -58,6 +59,11 @@ class Wording:
             return 0
         [clause] = self.clauses
         return (clause.pole or self.is_wish) * (-1 if clause.flips % 2 else 1)
+
+    @property
+    def sign(self) -> int:
+        """-1 for none or less of something, as a wish or a fact, and otherwise 1."""
+        return prod((clause.pole or 1) * (-1) ** clause.flips for clause in self.clauses)
 
     def opposites(self) -> Iterator[Wording]:
         """The wordings that deny this one: with one negation more, or with the other pole."""

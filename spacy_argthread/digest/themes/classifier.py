@@ -45,7 +45,7 @@ class _Least(NamedTuple):
 
 
 # By words alone, texts on one subject have little in common, and unrelated ones have nothing.
-_BY_MEANING, _BY_WORDS = _Least(0.2, 0.08, 0.28), _Least(0.05, 0.02, 0.1)
+_BY_MEANING, _BY_WORDS = _Least(0.18, 0.08, 0.28), _Least(0.05, 0.02, 0.1)
 
 
 class Guess(NamedTuple):
@@ -62,7 +62,7 @@ def prototype(points: Points, code: Code) -> Floats:
     vector = points.embed(code.examples).sum(axis=0)
     if not code.seeds:
         return unit(vector + points.embed([text])[0])
-    own_words = text.removesuffix(points.and_more).casefold().rstrip("…")
+    own_words = text.removesuffix(points.language.and_more).casefold().rstrip("…")
     if own_words not in " ".join(" ".join(code.seeds).split()).casefold():
         vector += _NEW_NAME_WEIGHT * points.embed([text])[0]
     return unit(vector + unit(points.embed(code.seeds).sum(axis=0)))

@@ -8,6 +8,7 @@ concern that half the people raise is one group, and not five that mean the same
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
@@ -15,8 +16,10 @@ from .embedding import Ints, neighbours, unit
 from .encoder import Floats
 
 _WALKS = ((4, 3), (8, 2), (14, 1))  # neighbours, and steps towards them; their results are averaged
-MAX_DISTANCE = 0.84
-_SAME_MEANING = 0.56  # the cosine of two groups' centres
+MAX_DISTANCE = 0.82
+_SAME_MEANING = 0.48  # the cosine of two groups' centres
+_TYPICAL, _LEAST_CORE = 0.3, 0.3  # a cosine with the rest of the core, and a share of the group
+_CORE_ROUNDS = 3
 _MIN_SHARE = 0.01
 _MAX_GROUPS = 25
 
@@ -30,7 +33,7 @@ def cluster(
     """
     if len(vectors) < 2:
         return [np.arange(len(vectors))]
-    centred = unit(vectors - vectors.mean(axis=0))
+    centred = _without_subject(vectors)
     places = np.hstack([_walk(centred, *walk) for walk in _WALKS]) / len(_WALKS) ** 0.5
     distances = (1 - places @ places.T).clip(0)
     distances[vectors @ vectors.T > 0.999] = 0
@@ -49,6 +52,36 @@ def cluster(
             if len(groups := _groups(fcluster(tree, height, "distance"), size)) >= n_groups:
                 return groups[:n_groups]
     return groups
+
+
+def cores(vectors: Floats, groups: list[Ints]) -> list[Ints]:
+    """The typical rows of each group. Strays join some group, but should not define its theme."""
+    vectors, found = _without_subject(vectors), []
+    for rows in groups:
+        is_core, n_least = np.ones(len(rows), bool), max(2, round(_LEAST_CORE * len(rows)))
+        for _ in range(_CORE_ROUNDS):
+            fits = _fits(vectors[rows], is_core)
+            is_core = fits >= min(_TYPICAL, np.sort(fits)[-n_least:][0])
+        found.append(rows[is_core])
+    return sorted(found, key=len, reverse=True)
+
+
+def cohesion(vectors: Floats, groups: list[Ints]) -> list[float]:
+    """How alike each group's rows are, beyond what all rows share."""
+    vectors = _without_subject(vectors)
+    return [float(_fits(vectors[rows], np.ones(len(rows), bool)).mean()) for rows in groups]
+
+
+def _fits(vectors: Floats, is_core: NDArray[np.bool_]) -> Floats:
+    """Each one's cosine with the core. None is evidence for itself."""
+    return (vectors * unit(is_core @ vectors - vectors * is_core[:, None])).sum(axis=1)
+
+
+def _without_subject(vectors: Floats) -> Floats:
+    """Takes away the mean's direction. To subtract the mean itself would make all the points that
+    are off the main subject alike, and they would form one false theme."""
+    subject = unit(vectors.mean(axis=0))
+    return unit(vectors - np.outer(vectors @ subject, subject))
 
 
 def _walk(vectors: Floats, n_neighbours: int, n_steps: int) -> Floats:

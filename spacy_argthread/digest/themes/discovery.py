@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import compress
 
 import numpy as np
 
 from ...errors import ArgthreadError, brief
-from .classifier import classify
-from .clustering import MAX_DISTANCE, cluster
+from ..meaning import read_wording
+from .clustering import MAX_DISTANCE, cluster, cohesion, cores
 from .codebook import Code
 from .coding import Coding, merged
 from .embedding import draw, unit
-from .encoder import Floats
 from .headings import choose_headings
 from .points import Points
 
@@ -24,7 +22,9 @@ MIN_COMMENTS = 8
 _MAX_SAMPLE = 1500
 _SPLIT_FROM = 120  # comments
 _MAX_SUBTHEMES = 6
-_MAX_DISTANCE_BY_WORDS, _JAPANESE_MAX_DISTANCE = 0.92, 0.75
+_MAX_DISTANCE_BY_WORDS, _JAPANESE_MAX_DISTANCE = 0.92, 0.65
+_LEAST_COHESION, _NO_STRAYS = 0.27, 0.04  # a group with that share of the points needs none
+_SAME_NAME = 0.75  # a cosine
 _COMMENT_WEIGHT = 0.5  # of the rest of a comment, which tells what a point's "it" is
 
 
@@ -38,10 +38,15 @@ def find_themes(points: Points, n_themes: int | None = None, first: int = 1) -> 
     texts = [points.pieces[piece].text for piece in pieces]
     comments = points.post_vectors[points.owners[pieces]]
     vectors = unit(points.embed(texts) + _COMMENT_WEIGHT * comments)
-    groups = _groups(texts, vectors, n_themes, _max_distance(points))
-    if n_themes is None:
-        groups = _attracting(points, groups) or groups
+    found = cores(vectors, cluster(vectors, n_themes, _max_distance(points)))
+    if n_themes is None:  # Strays can also form a group of their own, which is about nothing.
+        is_theme = np.array(cohesion(points.embed(texts), found)) >= _LEAST_COHESION
+        is_theme |= np.array(list(map(len, found))) >= _NO_STRAYS * sum(map(len, found))
+        found = list(compress(found, is_theme))
+    groups = [[texts[row] for row in rows] for rows in found]
     names = choose_headings(points, groups)
+    while n_themes is None and len(joined := _join_namesakes(points, groups, names)) < len(groups):
+        groups, names = joined, choose_headings(points, joined)
     themes = [
         Code(f"t{number}", name, question=points.question, seeds=tuple(group))
         for number, (name, group) in enumerate(zip(names, groups, strict=True), first)
@@ -51,7 +56,7 @@ def find_themes(points: Points, n_themes: int | None = None, first: int = 1) -> 
         n_comments = len(theme.seeds) / len(texts) * len(points.distinct)
         if n_comments >= _SPLIT_FROM:
             n_parts = min(_MAX_SUBTHEMES, round(math.sqrt(n_comments) / 4))
-            parts = _groups(theme.seeds, points.embed(theme.seeds), n_parts)
+            parts = _parts(points, theme.seeds, n_parts)
             if len(parts) < 2:
                 continue
             names = choose_headings(points, parts, [code.name for code in codes])
@@ -71,7 +76,7 @@ def split_theme(
         raise ArgthreadError(f"there is no theme {brief(id)} to split")
     texts = sorted(quote.text for quote in coding.quotes[whole[0].id])
     texts = [texts[number] for number in draw(np.arange(len(texts)), _MAX_SAMPLE)]
-    halves = _groups(texts, points.embed(texts), 2)
+    halves = _parts(points, texts, 2)
     if len(halves) < 2:
         raise ArgthreadError(f"{brief(whole[0].name, 60)} has too few different points to split")
     gone = {code.id for code in whole}
@@ -85,11 +90,18 @@ def split_theme(
     return [*others[:place], *parts, *others[place:]]
 
 
-def _attracting(points: Points, groups: list[list[str]]) -> list[list[str]]:
-    """Stray points can end in one group, which then hardly a comment fits."""
-    codes = [Code("", group[0], seeds=tuple(group)) for group in groups]
-    sizes = Counter(chain.from_iterable(classify(points, codes, {}).codes))
-    return [group for place, group in enumerate(groups) if sizes[place] > 1]
+def _join_namesakes(points: Points, groups: list[list[str]], names: list[str]) -> list[list[str]]:
+    """Where most people say one thing, centring leaves only their wordings to tell apart. The
+    encoder alone still sees that "Longer journeys" are "Extended journey times"."""
+    if points.encoder is None:
+        return groups
+    vectors = points.encoder.encode([name.removesuffix(points.language.and_more) for name in names])
+    signs = [read_wording(name).sign for name in names]
+    joined: dict[int, list[str]] = {}
+    for n, group in enumerate(groups):
+        same = (m for m in joined if signs[m] == signs[n] and vectors[m] @ vectors[n] > _SAME_NAME)
+        joined.setdefault(next(same, n), []).extend(group)
+    return sorted(joined.values(), key=len, reverse=True)
 
 
 def _max_distance(points: Points) -> float:
@@ -100,7 +112,5 @@ def _max_distance(points: Points) -> float:
     return _JAPANESE_MAX_DISTANCE if points.corpus.languages[0] == "ja" else MAX_DISTANCE
 
 
-def _groups(
-    texts: Sequence[str], vectors: Floats, n_groups: int | None, max_distance: float = MAX_DISTANCE
-) -> list[list[str]]:
-    return [[texts[row] for row in rows] for rows in cluster(vectors, n_groups, max_distance)]
+def _parts(points: Points, texts: Sequence[str], n_parts: int) -> list[list[str]]:
+    return [[texts[row] for row in rows] for rows in cluster(points.embed(texts), n_parts)]

@@ -12,7 +12,7 @@ from ..meaning.tokens import HIRAGANA, any_of
 
 _ITEM_BREAK = re.compile(r"(?<!&amp)[;；•●▪]|\n(?=\s*[-*–・])")
 _COMMA = re.compile(r",\s|[、，]|\s[/+]\s")
-_BULLET = re.compile(r"[\s•●▪・○]*(?:[-*–]+\s*(?=\D)|\(?\d{1,2}[.)]\s+)?")
+_BULLET = re.compile(r"[\s•●▪・○]*(?:[-*–]+\s*(?=\D)|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)]\s+)?")
 _LONGEST_ITEM = 5  # tokens, between commas
 _ASIDE = re.compile(r",\s|\s[-–]+\s|[—(（\[]|\.{2,}")
 _WORD_OR_MARK = re.compile(rf"(?:[^\W{HIRAGANA}]|['’-](?=\w))+|\S")
@@ -51,7 +51,7 @@ def clauses(text: str) -> list[str]:
             is_whole = is_statement and "clause" not in wording.kinds
         else:
             is_whole = is_statement or len(opening.split()) > 2
-        dangles = "filler" in read_wording("".join(tokenize(opening)[-1:])).kinds
+        dangles = read_wording("".join(tokenize(opening)[-1:])).kinds & {"filler", "fact"}
         if is_whole and not dangles:
             found.append(opening)
     for match in _listed("reason").finditer(text):

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ...lang import get_language
+from ...lang import Lang, get_language
 from ...thread.subject import opening_post
 from ..corpus import Corpus
 from ..meaning import read_wording
@@ -107,9 +107,8 @@ class Points:
         ) / 2
 
     @property
-    def and_more(self) -> str:
-        """What follows a heading that is only an example."""
-        return get_language(self.corpus.languages[0]).and_more
+    def language(self) -> Lang:
+        return get_language(self.corpus.languages[0])
 
     def pieces_of(self, place: int) -> Ints:
         return np.arange(self.starts[place], self.starts[place + 1])

@@ -1,12 +1,13 @@
-"""Three small linear models that judge a text by its words, in any language and with no encoder.
+"""Four small linear models that judge a text by its words, in any language and with no encoder.
 
 | model | how likely it is that |
 |---|---|
 | `non_answer` | a whole comment is no answer |
 | `point` | a sentence makes a key point, unlike a greeting or a bare verdict |
 | `heading` | a sentence was written as a key point, and so can stand alone as a heading |
+| `subject` | a phrase is from the name of a theme, as "parking" is and "drive" is not |
 
-scripts/train_text_scores.py trains them on the model-written consultations.
+scripts/train_text_scores.py trains them on the model-written consultations and names.
 """
 
 from __future__ import annotations
@@ -32,7 +33,7 @@ WEIGHTS = files("spacy_argthread").joinpath("data", "themes", "text_scores.safet
 _N_FEATURES = 2**16
 _NUMBER = re.compile(r"[-+]?\d.*")
 
-Model = Literal["non_answer", "point", "heading"]
+Model = Literal["non_answer", "point", "heading", "subject"]
 
 
 def score(model: Model, texts: Sequence[str]) -> NDArray[np.float64]:

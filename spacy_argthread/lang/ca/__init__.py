@@ -7,6 +7,7 @@ LANG = Lang(
     code="ca",
     name="Catalan",
     contrast=r"(?:però|tanmateix|ara bé)\b",
+    both="{} i {}",
     stemmer="catalan",
     more_stop_words=words(
         "crec sembla gràcies hola salutacions etc sr sra l d s n m t l' d' s' n' m' t' cal caldria "

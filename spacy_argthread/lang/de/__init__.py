@@ -36,6 +36,7 @@ LANG = Lang(
     code="de",
     name="German",
     contrast=r"(?:aber|jedoch|allerdings|doch|trotzdem)\b",
+    both="{} und {}",
     and_more=" und Ähnliches",
     stemmer="german",
     more_stop_words=words("bitte danke hallo etc usw bzw ca ggf evtl finde denke mal"),

@@ -28,6 +28,7 @@ LANG = Lang(
     code="en",
     name="English",
     contrast=r"(?:but|however|yet|nevertheless|that said)\b",
+    both="{} and {}",
     and_more=", and related points",
     stemmer="english",
     is_evident=_is_evident,

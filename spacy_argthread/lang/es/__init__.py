@@ -7,6 +7,7 @@ LANG = Lang(
     code="es",
     name="Spanish",
     contrast=r"(?:pero|sin embargo|no obstante)\b",
+    both="{} y {}",
     stemmer="spanish",
     more_stop_words=words("creo parece gracias hola saludos etc q xq pq tb ud uds sr sra vez ser"),
     full_stops=FullStops(

@@ -7,6 +7,7 @@ LANG = Lang(
     code="fr",
     name="French",
     contrast=r"(?:mais|cependant|toutefois|pourtant|néanmoins)\b",
+    both="{} et {}",
     stemmer="french",
     more_stop_words=words(
         "bonjour merci cordialement etc pense faut faudrait faire très bien l d s n m t c j qu"

@@ -30,6 +30,7 @@ LANG = Lang(
     code="ja",
     name="Japanese",
     contrast="しかし|ただし?、|でも|だが|ですが|とはいえ|けれど",
+    both="{}と{}",
     and_more="、など",
     is_evident=_is_evident,
     script=Script(sentence_gaps=sentences.sentence_gaps, runs_on=sentences.runs_on),
