@@ -136,6 +136,12 @@ def test_themes_whose_names_mean_the_same_are_one_but_opposites_are_not(post, ot
     assert len(discovery._join_namesakes(points, [[name] for name in names], names)) == n_themes
 
 
+def test_one_comment_makes_no_theme(consultation, post):
+    hobby = [(f"Kites {verb} in spring.", "claim") for verb in ("soar", "dive", "loop", "tangle")]
+    codes = find_themes(points_of([*consultation.posts, post("hobby", *hobby)]))
+    assert len(codes) == len(SUBJECTS) and not any("Kites" in code.name for code in codes)
+
+
 def test_a_name_that_is_only_an_example_says_so(post):
     things = ["benches", "swings", "toilets", "bins", "lamps", "fountains", "trees", "signs"]
     wishes = [f"We need more {thing}." for thing in things]
@@ -362,3 +368,22 @@ def test_a_theme_does_not_take_the_opposite_of_its_name(consultation, post):
     points = points_of([*consultation.posts, *posts])
     found = names_by_post(points, assign_themes(points, [Code("a", "Remove humps")]))
     assert [found[post.id] for post in posts] == [[], ["Remove humps"]]
+
+
+def test_to_mention_what_was_asked_about_is_not_to_ask_for_its_removal(consultation, post):
+    texts = ("People got used to the humps.", "Remove the humps soon.", "Scrap those humps.")
+    posts = [post(text, (text, "claim")) for text in texts]
+    corpus = Corpus.of([Thread([*consultation.posts, *posts], question="What about the humps?")])
+    encoder = subject_encoder(
+        model=lambda own: np.array([["humps" in t, "Remove" in t, 0.1] for t in own], np.float32)
+    )
+    points = read_points(corpus, corpus.comments(), encoder)
+    found = names_by_post(points, assign_themes(points, [Code("a", "Remove humps")]))
+    assert [found[text] for text in texts] == [[], ["Remove humps"], ["Remove humps"]]
+
+
+def test_one_demand_does_not_name_what_others_only_mention(post):
+    uses = ("cyclists", "ambulances", "buses", "vans", "prams", "taxis", "tractors")
+    group = ["Remove humps", *(f"Humps bother {whom}" for whom in uses)]
+    points = points_of([post(text, (text, "claim")) for text in group])
+    assert not choose_headings(points, [group])[0].startswith("Remove")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 
@@ -14,7 +13,8 @@ from ..meaning import read_wording
 from .clustering import MAX_DISTANCE, cluster, cohesion, cores
 from .codebook import Code
 from .coding import Coding, merged
-from .embedding import draw, unit
+from .embedding import Ints, draw, unit
+from .encoder import Floats
 from .headings import choose_headings
 from .points import Points
 
@@ -39,10 +39,8 @@ def find_themes(points: Points, n_themes: int | None = None, first: int = 1) -> 
     comments = points.post_vectors[points.owners[pieces]]
     vectors = unit(points.embed(texts) + _COMMENT_WEIGHT * comments)
     found = cores(vectors, cluster(vectors, n_themes, _max_distance(points)))
-    if n_themes is None:  # Strays can also form a group of their own, which is about nothing.
-        is_theme = np.array(cohesion(points.embed(texts), found)) >= _LEAST_COHESION
-        is_theme |= np.array(list(map(len, found))) >= _NO_STRAYS * sum(map(len, found))
-        found = list(compress(found, is_theme))
+    if n_themes is None:
+        found = _shared_concerns(found, points.embed(texts), points.owners[pieces]) or found
     groups = [[texts[row] for row in rows] for rows in found]
     names = choose_headings(points, groups)
     while n_themes is None and len(joined := _join_namesakes(points, groups, names)) < len(groups):
@@ -88,6 +86,16 @@ def split_theme(
     ]
     place = sum(code in others for code in codes[: codes.index(whole[0])])
     return [*others[:place], *parts, *others[place:]]
+
+
+def _shared_concerns(groups: list[Ints], vectors: Floats, owners: Ints) -> list[Ints]:
+    """Strays can form a group of their own, and so can the sentences of one comment."""
+    many = _NO_STRAYS * sum(map(len, groups))
+    return [
+        rows
+        for rows, alike in zip(groups, cohesion(vectors, groups), strict=True)
+        if len(set(owners[rows])) > 1 and (alike >= _LEAST_COHESION or len(rows) >= many)
+    ]
 
 
 def _join_namesakes(points: Points, groups: list[list[str]], names: list[str]) -> list[list[str]]:

@@ -42,6 +42,7 @@ _NOT_A_NAME = re.compile(r"://|www\.|@|\[\w+\]|person_\d")
 _LEARNED = 0.07  # times the log of the chance that it was written as a heading
 _SHARED_WORDS = 0.3
 _FITS_ANOTHER = 0.3  # times its cosine with the nearest other group
+_UNSHARED_DEMAND, _FEW_DEMANDS = -0.3, 0.15  # where under that share of the group makes one
 _TOO_WIDE = -0.3
 _LEANS_ON_CONTEXT = -0.15
 
@@ -71,6 +72,7 @@ def choose_headings(
         others = unit(total - points.embed([sources[text] for text in candidates]))
         fits = (vectors * others).sum(axis=1)
         scores = fits + _form(candidates, asked) + _SHARED_WORDS * _shared_words(candidates, group)
+        scores += _UNSHARED_DEMAND * _lone_demands(candidates, group)
         elsewhere = (vectors @ np.delete(centres, number, axis=0).T).max(axis=1, initial=0)
         best = (scores - _FITS_ANOTHER * elsewhere - is_barred(candidates)).argmax()
         name = _tidied(candidates[best])
@@ -155,6 +157,13 @@ def _shared_words(texts: Sequence[str], group: Sequence[str]) -> NDArray[np.floa
     n_uses = _count_subjects(group)
     uses = ([n_uses[term] - 1 for term in read_wording(text).subjects] or [0] for text in texts)
     return np.array([np.sqrt(np.clip(own, 0, None) / len(group)).mean() for own in uses])
+
+
+def _lone_demands(texts: Sequence[str], group: Sequence[str]) -> NDArray[np.bool_]:
+    """One "Remove X" is close to all that is said of X, but does not speak for it."""
+    n_against = sum("against" in read_wording(text).kinds for text in group)
+    is_rare = n_against < _FEW_DEMANDS * len(group)
+    return np.array([is_rare and "against" in read_wording(text).kinds for text in texts])
 
 
 def _form(texts: Sequence[str], asked: set[str]) -> NDArray[np.float64]:

@@ -24,7 +24,7 @@ from ..meaning import read_wording
 from .embedding import Embedding, Ints, draw, neighbours, unit
 from .encoder import Encoder, Floats
 from .non_answers import are_non_answers, is_formula
-from .pieces import list_items
+from .pieces import list_items, subject_phrases
 from .text_scores import score
 
 _MAX_FITTED = 4000  # points that the embedding is fitted to
@@ -140,12 +140,20 @@ class Points:
     def denying(self, heading: str) -> list[int]:
         """The rows of the texts that ask for its opposite, as "Keep X" does of "Remove X".
 
-        To an encoder the two are much alike.
+        To an encoder the two are much alike. If X is what people were asked about, a text that is
+        nearer to X alone than to the heading may only mention it, and is among them too.
         """
         wording = read_wording(heading)
         if not (wording.subjects and any(c.flips or c.pole for c in wording.clauses)):
             return []
-        return self._by_lean.get((frozenset(wording.subjects), -wording.lean), [])
+        rows = self._by_lean.get((frozenset(wording.subjects), -wording.lean), [])
+        is_verdict = "against" in wording.kinds and self._asked.issuperset(wording.subjects)
+        if is_verdict and (phrases := list(subject_phrases(heading, self.is_subject))):
+            whole, bare = self.embed([heading, max(phrases, key=len)])
+            nearer = np.flatnonzero(self.vectors @ (bare - whole) > 0).tolist()
+            agreeing = self._by_lean.get((frozenset(wording.subjects), wording.lean), [])
+            return sorted({*rows, *nearer} - {*agreeing})
+        return rows
 
     def opening_posts(self) -> set[int]:
         threads = self.corpus.threads
@@ -157,6 +165,12 @@ class Points:
     def _embedding(self) -> Embedding:
         fitted = [self.texts[row] for row in self.rows[self.sample(self.distinct, _MAX_FITTED)]]
         return Embedding(fitted or self.texts or [""], self.corpus.languages, self.encoder)
+
+    @cached_property
+    def _asked(self) -> set[str]:
+        """The subjects of all the consultation's questions and proposals."""
+        texts = {text for t in self.corpus.threads for text in (t.question, t.proposal) if text}
+        return {subject for text in texts for subject in read_wording(text).subjects}
 
     @cached_property
     def _by_lean(self) -> dict[tuple[frozenset[str], int], list[int]]:

@@ -11,7 +11,7 @@ from .encoder import Floats
 from .points import Point, Points
 
 _FULL_BYTES = 60  # a shorter quote says little more than the theme's name
-_FULLNESS = 0.2
+_FULLNESS = 0.15
 _NAME_WEIGHT = 0.5
 _N_VARIED = 8
 _N_CANDIDATES = 40

@@ -11,7 +11,7 @@ from docx.shared import Cm, Emu
 from ..blocks import Table, plain
 from .template import TEXT_WIDTH, element
 
-_NAME_WIDTH, _FIGURE_WIDTH = Cm(4.2), Cm(2.3)  # the least, and the most
+_NAME_WIDTH, _FIGURE_WIDTH = Cm(3.2), Cm(2.3)  # the least, and the most
 _UNBROKEN_ROWS = 16
 
 
