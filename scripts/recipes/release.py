@@ -14,7 +14,7 @@ from spacy_argthread.training.folds import group_of
 
 from ..crossval import Pairs, save_threads
 from ..summary import headline, summarize
-from ..verdicts.recipe import COMPONENT as JUDGE
+from ..verdicts.teaching import COMPONENT as JUDGE
 from .discourse import COMPONENT
 from .discourse_release import weigh_and_score
 from .pipelines import Recipes

@@ -33,6 +33,7 @@ HELD_OUT = (
     "fr-",
 )
 _DEBATE_SITES, _KEPT_ATTACKS = ("cmv-chains", "iac"), 0.4  # or a reply would seem an attack
+_N_UNJUDGED, _SHORT_BYTES = {"en": 2200, "ja": 600}, 400
 
 Source = tuple[Iterator[Labelled], float]
 
@@ -44,18 +45,28 @@ class Mixture:
         self.corpus, self.find, self.rng = corpus, find, random.Random(0)
         self._wording = Written(corpus, [], self.rng).wording
 
-    def train(self, name: str) -> Iterator[Labelled]:
-        """Endless. `name` is one of LANGUAGES."""
+    def train(self, name: str, judged: Sequence[Labelled] = ()) -> Iterator[Labelled]:
+        """Endless. `name` is one of LANGUAGES, and `judged` a teacher's verdicts on `unjudged`."""
         if name == "en_trf":
             sources = self._english()
         elif name == "xx_trf":
             sources = self._others() + [(own, share / 6) for own, share in self._english()]
         else:
-            sources = self._plain(LANGUAGES[name])
+            sources = self._plain(LANGUAGES[name], judged)
         filled = [(chain([row], own), share) for own, share in sources if (row := next(own, None))]
         streams, shares = zip(*filled, strict=True)
         while True:
             yield next(self.rng.choices(streams, shares)[0])
+
+    def unjudged(self, lang: str) -> list[Pair]:
+        """Short real replies. Japanese has few, and adds sentences from assemblies."""
+        source = self.find("model-labelled")
+        threads = model_labelled.unlabelled(source, lang) if source else []
+        pairs = [pair for thread in threads for _, pair in find_pairs(thread)]
+        speeches = (row for row in self._rows("stance-pairs", "poliinfo14") if row["lang"] == lang)
+        pairs += [Pair(row["parent"], row["reply"], is_reply=True) for row in speeches]
+        short = [pair for pair in dict.fromkeys(pairs) if len(pair.text.encode()) < _SHORT_BYTES]
+        return random.Random(0).sample(short, min(len(short), _N_UNJUDGED[lang]))
 
     def held_out(self, name: str) -> Iterator[Thread]:
         """A thread for each consultation and wording."""
@@ -74,8 +85,10 @@ class Mixture:
     def _english(self) -> list[Source]:
         written = Written(self.corpus, ["en"], self.rng)
         return [
-            (written.comments(), 27),
-            (written.letters(), 15),
+            (written.comments(), 15),
+            (written.letters(), 13),
+            (written.letters("surveys"), 24),
+            (written.implied_sides(), 7),
             (self._sides(["en"], "consultations"), 14),
             (written.leading_questions(), 4),
             (written.short_replies(), 5),
@@ -86,9 +99,12 @@ class Mixture:
             (self._balanced(["en"], "perspectrum", 300), 2),
         ]
 
-    def _plain(self, languages: Sequence[str]) -> list[Source]:
+    def _plain(self, languages: Sequence[str], judged: Sequence[Labelled]) -> list[Source]:
         written = Written(self.corpus, languages, self.rng)
+        taught = cycle(judged, self.rng)
         return [
+            (taught, 12) if "en" in languages else (only_if_plain(taught), 4),
+            (only_if_plain(written.implied_sides()), 6),
             (only_if_plain(written.comments()), 20),
             (
                 only_if_plain(self._sides(languages, "consultations")),
@@ -105,15 +121,16 @@ class Mixture:
         languages = LANGUAGES["xx_trf"]
         written = Written(self.corpus, languages, self.rng)
         return [
-            (written.comments(), 26),
-            (written.letters(), 15),
+            (written.comments(), 16),
+            (written.letters(), 10),
+            (written.implied_sides(), 26),
             (self._sides(languages, "consultations"), 1.2),
             (written.leading_questions(), 3),
             (written.short_replies(), 5),
             (self._forums(written), 14),
             (self._sides(languages, "wahlomat", 350), 5),
             (self._sides(languages, "repnum", 400), 4),
-            (self._balanced(languages, "decidim", 700, is_reply=True), 9),
+            (self._balanced(languages, "decidim", 700, is_reply=True), 11),
             (self._balanced(languages, "poliinfo14", 140), 3),
         ]
 

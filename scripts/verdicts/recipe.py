@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import Any
 
 from spacy.language import Language
+from spacy.training import Example
 
 from spacy_argthread.loading import load
 from spacy_argthread.thread import Thread
@@ -18,9 +19,10 @@ from spacy_argthread.training.bundle import bundle
 
 from ..project import Project
 from .mixture import Mixture, as_threads
+from .teaching import COMPONENT, judged
 
-COMPONENT = "verdict_classifier"
-# For each pipeline, the classifier that it takes and that one's config
+# For each pipeline, the classifier that it takes and that one's config. An `sm` one learns from
+# its language's `trf` one, which therefore comes first.
 JUDGES = {
     "en_trf": ("en_trf", "judge_en_trf"),
     "xx_trf": ("xx_trf", "judge_xx_trf"),
@@ -31,8 +33,12 @@ JUDGES = {
 _MOST_ROWS = {"en_sm": 30_000, "ja_sm": 12_000}  # the others meet each draw once
 _TRAINING = {"ja_sm": {"training.max_steps": 550}}  # or it would learn its fewer rows by heart
 _SETTINGS = {  # in place of the config's
-    "ja_sm": {"link_weight": 1.5, "reply_threshold": 0.72, "sure_threshold": 1.0},
-    "ja_trf": {"proposal_threshold": 0.65},
+    "ja_sm": {"link_weight": 1.85, "reply_threshold": 0.72, "sure_threshold": 1.0},
+    "ja_trf": {
+        "proposal_bias": [-0.7, 0.0, 0.3],
+        "proposal_threshold": 0.72,
+        "reply_threshold": 0.62,
+    },
 }
 _SHIPPED_PIECES = {"text_pieces": 160, "subject_pieces": 64}
 
@@ -45,8 +51,15 @@ def train(project: Project, pipeline: str) -> Path:
     name, config_name = JUDGES[pipeline]
     config = project.config(config_name, _TRAINING.get(name))
     n_draws = (config["training"]["max_steps"] + 1) * config["training"]["batcher"]["size"]
-    rows = islice(mixture_of(project).train(name), min(n_draws, _MOST_ROWS.get(name, n_draws)))
-    return project.train(f"judge-{name}", config, lambda: project.examples(list(as_threads(rows))))
+
+    def examples() -> list[Example]:
+        mixture, (lang, size) = mixture_of(project), name.split("_")
+        pairs = mixture.unjudged(lang) if size == "sm" else []
+        taught = judged(f"{lang}_trf", pairs, project.stages / f"judged-{lang}.json")
+        rows = islice(mixture.train(name, taught), min(n_draws, _MOST_ROWS.get(name, n_draws)))
+        return project.examples(list(as_threads(rows)))
+
+    return project.train(f"judge-{name}", config, examples)
 
 
 def ship(trained: Path, folder: Path, held_out: list[Thread]) -> dict[str, Any]:

@@ -24,7 +24,8 @@ _LABEL_SIDES = {"support": "for", "attack": "against"}
 # "I oppose this plan" opposes whatever is proposed, so it cannot be put to the opposite proposal.
 _POINTS_BACK = re.compile(
     r"support|oppos|object|agree|in favou?r|against|vote|approve|reject|\bidea|\bidee|idée|\bplan"
-    r"|th(is|e) (proposal|rule|bill|change)|\b(yes|no)[,.!]|賛成|反対|支持|案|favor|contra\b"
+    r"|th(is|e) (proposal|rule|bill|change)|\b(yes|no)([,.!]| please| thank)"
+    r"|賛成|反対|支持|案|favor|contra\b"
     r"|propuesta|proposta|acuerdo|acord|apoyo|suport|\bcontre|\bpour ?[.!,]|projet|accord"
     r"|dafür|dagegen|vorschlag|withdraw|refuse|reconsider|go ahead|about time"
     r"|(drop|scrap|do) (it|this)|撤回|見直し|retir|ablehn",
@@ -86,15 +87,12 @@ class Written:
             pair = Pair(self.wording(consultation, turned), text, question)
             yield pair, _OPPOSITE[side] if turned else side
 
-    def letters(self) -> Iterator[Labelled]:
-        """Rambling and indirect, like real ones. Their writer marked those that cannot turn."""
-        rows = (
-            (lang, consultation, comment)
-            for lang in self.languages
-            for consultation in srsly.read_jsonl(self.folder / f"written-letters/{lang}.jsonl")
-            for comment in consultation["comments"]
-        )
-        for lang, consultation, comment in cycle(rows, self.rng):
+    def letters(self, part: str = "letters") -> Iterator[Labelled]:
+        """Rambling and indirect, like real ones. Their writer marked those that cannot turn.
+
+        The part `surveys` has short answers on trials whose names promise what opponents miss.
+        """
+        for lang, consultation, comment in cycle(self._read(part), self.rng):
             turned = not comment["points_back"] and self.rng.random() < 0.3
             wording = self.rng.choice(consultation["opposites" if turned else "wordings"])
             if _KEEPS.match(wording) and turned:
@@ -104,6 +102,16 @@ class Written:
                 wording = self.rng.choice(self.prompts[lang]["same"]).format(title)
             side = comment["side"]
             yield Pair(wording, comment["text"]), _OPPOSITE[side] if turned else side
+
+    def implied_sides(self) -> Iterator[Labelled]:
+        """Comments on a civic platform, where to add a wish is for, and to prefer another way is
+        against. A platform's proposal is a post, and is sometimes given only by its title."""
+        for _, record, comment in cycle(self._read("platform"), self.rng):
+            subject, is_reply = record["text"], record["title"] is None or self.rng.random() < 0.65
+            if record["title"]:
+                parts = [record["title"], subject if is_reply else ""]
+                subject = "\n\n".join(filter(None, parts))
+            yield Pair(subject, comment["text"], is_reply=is_reply), comment["side"]
 
     def leading_questions(self) -> Iterator[Labelled]:
         """A drawback that was asked for seldom makes its writer an opponent. A claim does."""
@@ -199,6 +207,12 @@ class Written:
         while choice := _CHOICE.search(text):
             text = text.replace(choice[0], self.rng.choice(choice[1].split("|")), 1)
         return text
+
+    def _read(self, part: str) -> Iterator[tuple[str, Record, Record]]:
+        for lang in self.languages:
+            for path in self.folder.glob(f"written-{part}/{lang}.jsonl"):
+                for record in srsly.read_jsonl(path):
+                    yield from ((lang, record, comment) for comment in record["comments"])
 
     def _top_level(self) -> list[tuple[Record, Record]]:
         return [(c, x) for c in self.consultations for x in c["comments"] if x["reply_to"] is None]

@@ -43,6 +43,7 @@ def make_inter_post_linker(
     side_threshold: float = 0.0,
     temperature: float = 1.0,
     yes_but: bool = False,
+    ancestor_threshold: float = 0.0,
     scorer: Scorer | None = None,
 ) -> InterPostLinker:
     linker = InterPostLinker(
@@ -54,18 +55,22 @@ def make_inter_post_linker(
         label_weight=label_weight,
         scorer=scorer,
     )
-    linker.yes_but = yes_but
+    linker.yes_but, linker.ancestor_threshold = yes_but, ancestor_threshold
     return linker
 
 
 class InterPostLinker(Linker):
     """With `yes_but`, a claim that opens with "But" after another takes its likeliest link, and
-    attacks unless that other one does. After an agreement, seven in ten labelled ones do."""
+    attacks unless that other one does. After an agreement, seven in ten labelled ones do.
+
+    A link past the parent needs the probability `ancestor_threshold`. They are rare, and a wrong
+    one shows a reply as attacking the post that it defends.
+    """
 
     task = "inter"
     source_role = "claim"
     target_roles = ("claim", "premise", "none")
-    yes_but = False
+    yes_but, ancestor_threshold = False, 0.0
 
     def costs(self, encoding: Encoding, roles: Ints) -> Floats:
         costs, is_claim = super().costs(encoding, roles), roles == ROLES.index("claim")
@@ -74,7 +79,14 @@ class InterPostLinker(Linker):
         return costs
 
     def annotate(self, stored: record.Stored, encoding: Encoding, scores: list[Option]) -> None:
-        super().annotate(stored, encoding, scores)
+        post, parent = encoding.layout.post, encoding.layout.parent
+        allowed = [
+            own
+            for own in scores
+            if post[own.target] == parent[post[own.source]]
+            or own.probability >= self.ancestor_threshold
+        ]
+        super().annotate(stored, encoding, allowed)
         for place in self._turns(encoding).tolist():
             yes, but = stored.sentences[place - 1 : place + 1]
             is_granted = yes.role == "claim" and yes.link and yes.link.label != "attack"

@@ -14,6 +14,7 @@ from spacy_argthread.lang import blank
 from spacy_argthread.ml.base import load_base
 from spacy_argthread.ml.judge_pairs import Pair, find_pairs
 from spacy_argthread.nn.judge import CrossEncoder
+from spacy_argthread.pipeline.decoding import Option
 from spacy_argthread.running.analyzer import Analyzer
 from spacy_argthread.thread import Verdict
 from spacy_argthread.thread.verdicts import settle_links
@@ -77,6 +78,20 @@ def test_yes_but_grants_a_point_and_objects(en_sm):
         ("claim", "1", "support"),
         ("claim", "1", "attack"),
     ]
+
+
+@pytest.mark.parametrize(("probability", "target"), [(0.4, "2"), (0.6, "1")])
+def test_a_link_past_the_parent_must_be_likelier_than_not(en_sm, probability, target):
+    texts = ["Close the road.", "Shops would suffer.", "That is a bad comparison."]
+    doc = en_sm(
+        [
+            {"id": str(n + 1), "parent": str(n) if n else None, "text": text}
+            for n, text in enumerate(texts)
+        ]
+    )
+    options = [Option(2, 0, probability, probability, 0.1, 0.9), Option(2, 1, 0.3, 0.3, 0.1, 0.9)]
+    en_sm.get_pipe("inter_post_linker").set_annotations([doc], [options])
+    assert to_thread(doc).posts[2].sentences[0].link.post == target
 
 
 def test_a_premise_with_nothing_to_back_takes_another_role(en_sm):
