@@ -25,7 +25,10 @@ _MAX_GROUPS = 25
 
 
 def cluster(
-    vectors: Floats, n_groups: int | None, max_distance: float = MAX_DISTANCE
+    vectors: Floats,
+    n_groups: int | None,
+    max_distance: float = MAX_DISTANCE,
+    by_words: bool = False,
 ) -> list[Ints]:
     """The rows of each group, the largest first. Rows of groups that are too small are in none.
 
@@ -33,7 +36,7 @@ def cluster(
     """
     if len(vectors) < 2:
         return [np.arange(len(vectors))]
-    centred = _without_subject(vectors)
+    centred = unit(vectors - vectors.mean(axis=0)) if by_words else _without_subject(vectors)
     places = np.hstack([_walk(centred, *walk) for walk in _WALKS]) / len(_WALKS) ** 0.5
     distances = (1 - places @ places.T).clip(0)
     distances[vectors @ vectors.T > 0.999] = 0

@@ -22,7 +22,7 @@ MIN_COMMENTS = 8
 _MAX_SAMPLE = 1500
 _SPLIT_FROM = 120  # comments
 _MAX_SUBTHEMES = 6
-_MAX_DISTANCE_BY_WORDS, _JAPANESE_MAX_DISTANCE = 0.92, 0.65
+_MAX_DISTANCE_BY_WORDS, _JAPANESE_MAX_DISTANCE = 0.92, 0.62
 _LEAST_COHESION, _NO_STRAYS = 0.27, 0.04  # a group with that share of the points needs none
 _SAME_NAME = 0.75  # a cosine
 _COMMENT_WEIGHT = 0.5  # of the rest of a comment, which tells what a point's "it" is
@@ -38,7 +38,7 @@ def find_themes(points: Points, n_themes: int | None = None, first: int = 1) -> 
     texts = [points.pieces[piece].text for piece in pieces]
     comments = points.post_vectors[points.owners[pieces]]
     vectors = unit(points.embed(texts) + _COMMENT_WEIGHT * comments)
-    found = cores(vectors, cluster(vectors, n_themes, _max_distance(points)))
+    found = _groups(points, vectors, n_themes)
     if n_themes is None:
         found = _shared_concerns(found, points.embed(texts), points.owners[pieces]) or found
     groups = [[texts[row] for row in rows] for rows in found]
@@ -112,12 +112,13 @@ def _join_namesakes(points: Points, groups: list[list[str]], names: list[str]) -
     return sorted(joined.values(), key=len, reverse=True)
 
 
-def _max_distance(points: Points) -> float:
-    """Words alone set like points further apart, and in Japanese the encoder sets unlike ones
-    closer together."""
+def _groups(points: Points, vectors: Floats, n_groups: int | None) -> list[Ints]:
+    """Words alone set like points so far apart that a theme needs all of its group. In Japanese
+    the encoder sets unlike ones closer together."""
     if points.encoder is None:
-        return _MAX_DISTANCE_BY_WORDS
-    return _JAPANESE_MAX_DISTANCE if points.corpus.languages[0] == "ja" else MAX_DISTANCE
+        return cluster(vectors, n_groups, _MAX_DISTANCE_BY_WORDS, by_words=True)
+    distance = _JAPANESE_MAX_DISTANCE if points.corpus.languages[0] == "ja" else MAX_DISTANCE
+    return cores(vectors, cluster(vectors, n_groups, distance))
 
 
 def _parts(points: Points, texts: Sequence[str], n_parts: int) -> list[list[str]]:
