@@ -33,11 +33,12 @@ JUDGES = {
 _MOST_ROWS = {"en_sm": 30_000, "ja_sm": 12_000}  # the others meet each draw once
 _TRAINING = {"ja_sm": {"training.max_steps": 550}}  # or it would learn its fewer rows by heart
 _SETTINGS = {  # in place of the config's
-    "ja_sm": {"link_weight": 1.85, "reply_threshold": 0.72, "sure_threshold": 1.0},
+    "ja_sm": {"link_weight": 1.5, "reply_threshold": 0.78, "sure_threshold": 1.0},
     "ja_trf": {
         "proposal_bias": [-0.7, 0.0, 0.3],
         "proposal_threshold": 0.72,
-        "reply_threshold": 0.62,
+        "link_weight": 1.0,
+        "reply_threshold": 0.6,
     },
 }
 _SHIPPED_PIECES = {"text_pieces": 160, "subject_pieces": 64}

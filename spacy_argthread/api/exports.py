@@ -46,12 +46,16 @@ class Export:
         self._texts = {post.text for _, post in self._posts}
         self._lacks_ids = any(ROW in post.extra for _, post in self._posts)
 
+    def is_like(self, other: Export) -> bool:
+        """Whether they are of one consultation. Another's rows may have the same ids."""
+        return is_mostly_shared(self._texts & other._texts, self._texts, other._texts)
+
     def aligned(self, later: list[Export]) -> Export:
         """With the later exports' keys for the rows that agree in every column that both have."""
         own = self
         known: set[Any] = set()
         for other in (other for other in later if self._lacks_ids or other._lacks_ids):
-            if is_mostly_shared(self._texts & other._texts, self._texts, other._texts):
+            if self.is_like(other):
                 known |= other._rows.keys()
                 own = own._asking_as(other)._keyed_as(other, known)
         return own

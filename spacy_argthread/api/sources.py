@@ -91,11 +91,14 @@ def _without_repeats(threads: list[Thread], run: Run) -> list[Thread]:
     if not n_repeats:
         return threads
     run.note(f"{n_repeats:,} comments or ticks are in a later export too, and count once.")
-    writers = {row_of(post) for own in kept.values() for post in own.posts}
-    for number, own in kept.items():  # one export may lack the question that someone answered
-        if ticks := own.extra.get("ticks"):
-            ticks = [tick for tick in ticks if tick.get("row") not in writers]
-            kept[number] = replace(own, extra=own.extra | {"ticks": ticks})
+    for numbers, export in zip(reversed(files.values()), exports, strict=True):
+        # One export may lack the question that someone answered.
+        twins = (thread for other in exports if export.is_like(other) for thread in other.threads)
+        writers = {row_of(post) for thread in twins for post in thread.posts}
+        for number in numbers:
+            if ticks := kept[number].extra.get("ticks"):
+                ticks = [tick for tick in ticks if tick.get("row") not in writers]
+                kept[number] = replace(kept[number], extra=kept[number].extra | {"ticks": ticks})
     return [own for _, own in sorted(kept.items()) if own.posts or own.extra.get("ticks")]
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 import pandas as pd
 import pytest
 
+import spacy_argthread
 from spacy_argthread.api.run import Run
 from spacy_argthread.api.sources import read_threads
 
@@ -77,3 +78,17 @@ def test_people_count_once_where_one_export_lacks_a_question(merged, is_gained):
     wide.loc[[1, 2], WHY] = wide.loc[2, MORE] = ""
     posts, ticks = merged(*(wide.drop(columns=MORE), wide)[:: 1 if is_gained else -1])
     assert (len(posts), len({post.author for post in posts}), len(ticks)) == (17, 9, 1)
+
+
+def test_another_surveys_ticks_stay_although_its_ids_are_the_same(tmp_path):
+    def survey(name, subject, silent):
+        said = ("" if n == silent else f"The {subject} matters for reason {n}." for n in range(8))
+        rows = "".join(f"{n},Support,{text}\n" for n, text in enumerate(said))
+        (tmp_path / name).write_text(f"id,Do you support it?,comment\n{rows}")
+        return tmp_path / name
+
+    files = [survey("a.csv", "road", 1), survey("b.csv", "road", 1), survey("c.csv", "park", 2)]
+    digest = spacy_argthread.make_digest(
+        files, model="sm", theme_encoder="words", side="Do you"
+    ).to_dict()
+    assert digest["proposal"]["without_comment"] == 2

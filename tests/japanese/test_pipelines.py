@@ -104,7 +104,7 @@ def test_without_sudachi_the_error_names_the_extra(monkeypatch):
     with pytest.raises(ArgthreadError, match=r"spacy-argthread\[ja\]"):
         load("ja_sm")
     lines = [json.dumps({"posts": posts}) + "\n" for posts in (JAPANESE, POSTS)]
-    mixed, only = run("analyze", input="".join(lines)), run("analyze", input=lines[0])
+    mixed, only = (run("analyze", "-m", "sm", input=own) for own in ("".join(lines), lines[0]))
     assert (mixed.exit_code, only.exit_code) == (1, 2) and mixed.stdout.count("\n") == 1
     assert "[ja]" in mixed.stderr and "3 posts in 1 thread" in mixed.stderr
 
