@@ -58,6 +58,8 @@ def project(tmp_path, tiny_encoder, monkeypatch):
     monkeypatch.setattr(steps, "Mixture", mixture)
     monkeypatch.setattr(steps.DiscourseRecipes, "student", lambda _, name: PIPELINES / name)
     monkeypatch.setattr(release, "weigh_and_score", lambda *_: {})
+    # The verdict classifier of a `trf` pipeline would need its base.
+    monkeypatch.setattr(release, "load", lambda name, **how: load("en_sm" if how else name, **how))
     return tmp_path
 
 
