@@ -72,7 +72,12 @@ def cores(vectors: Floats, groups: list[Ints]) -> list[Ints]:
 def cohesion(vectors: Floats, groups: list[Ints]) -> list[float]:
     """How alike each group's rows are, beyond what all rows share."""
     vectors = _without_subject(vectors)
-    return [float(_fits(vectors[rows], np.ones(len(rows), bool)).mean()) for rows in groups]
+    return [mean_fit(vectors[rows]) for rows in groups]
+
+
+def mean_fit(vectors: Floats) -> float:
+    """The mean of each one's cosine with all the others."""
+    return float(_fits(vectors, np.ones(len(vectors), bool)).mean())
 
 
 def _fits(vectors: Floats, is_core: NDArray[np.bool_]) -> Floats:

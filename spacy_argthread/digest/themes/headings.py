@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..meaning import plain_form, read_wording, tokenize
+from .clustering import mean_fit
 from .embedding import unit
 from .encoder import Floats
 from .pieces import clauses, subject_phrases
@@ -78,7 +79,7 @@ def choose_headings(
         name = _tidied(candidates[best])
         if fits[best] < _NAMES_THE_SUBJECT and len(set(group)) >= _MANY_POINTS:
             name += points.language.and_more
-        is_wide = fits[best] < _SPEAKS_FOR_ALL and _mean_fit(points.embed(group)) < _ONE_POINT
+        is_wide = fits[best] < _SPEAKS_FOR_ALL and mean_fit(points.embed(group)) < _ONE_POINT
         if is_wide and (shares := _phrases(group, points, n_uses, asked)):
             allowed = dict(compress(shares.items(), is_barred(list(shares)) == 0))
             least = max(_NAMES_THE_SUBJECT, fits[best] - _FOR_BREVITY)
@@ -142,10 +143,6 @@ def _subject(points: Points, shares: dict[str, float], centre: Floats, least: fl
     if joint[second] > max(fits[first] + _WORTH_ADDING, least):
         return _tidied(points.language.both.format(phrases[first], phrases[second]))
     return _tidied(phrases[first]) if fits[first] > least else None
-
-
-def _mean_fit(vectors: Floats) -> float:
-    return float((vectors * unit(vectors.sum(axis=0) - vectors)).sum(axis=1).mean())
 
 
 def _count_subjects(texts: Iterable[str]) -> Counter[str]:
